@@ -1,0 +1,102 @@
+/**
+ * Seeded random numbers. Datasets promise the same bytes for the same seed in every release, and noise is most of
+ * their cost, so the generator is fixed here: xoshiro128++ (Blackman and Vigna, 2018) under a ziggurat (Marsaglia and
+ * Tsang, 2000).
+ */
+import type { Iq } from './iq.js';
+
+const TWO_TO_32 = 2 ** 32;
+const LAYERS = 256;
+/** Where the tail starts, and each layer's area, for 256 layers. */
+const TAIL_START = 3.6541528853610088;
+const LAYER_AREA = 4.92867323399e-3;
+/** The low 8 bits of a draw pick the layer; the other 24 are a signed position in it. */
+const POSITIONS = 2 ** 23;
+
+const density = (x: number): number => Math.exp(-0.5 * x * x);
+const EDGES = new Float64Array(LAYERS + 1);
+EDGES[0] = LAYER_AREA / density(TAIL_START);
+EDGES[1] = TAIL_START;
+for (let layer = 2; layer < LAYERS; layer++) {
+  EDGES[layer] = Math.sqrt(-2 * Math.log(LAYER_AREA / EDGES[layer - 1] + density(EDGES[layer - 1])));
+}
+const HEIGHTS = EDGES.map(density);
+const WIDTHS = EDGES.map((edge) => edge / POSITIONS);
+const SURE_BELOW = Int32Array.from({ length: LAYERS }, (_, layer) => (POSITIONS * EDGES[layer + 1]) / EDGES[layer]);
+
+/** MurmurHash3's finaliser, so that neighbouring seeds give unrelated streams. */
+function scramble(word: number): number {
+  let mixed = Math.imul(word ^ (word >>> 16), 0x85ebca6b);
+  mixed = Math.imul(mixed ^ (mixed >>> 13), 0xc2b2ae35);
+  return mixed ^ (mixed >>> 16);
+}
+
+export class Random {
+  private readonly state = Int32Array.of(0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344);
+
+  /** Each list of whole numbers, such as a seed and an example's index, names its own stream. */
+  constructor(...keys: readonly number[]) {
+    const { state } = this;
+    for (const key of keys) {
+      state[0] ^= key;
+      state[1] ^= Math.floor(key / TWO_TO_32);
+      for (let round = 0; round < 8; round++) state[(round + 1) & 3] += scramble(state[round & 3] + round);
+    }
+  }
+
+  /** 32 random bits, as a signed integer. */
+  bits(): number {
+    const { state } = this;
+    const sum = (state[0] + state[3]) | 0;
+    const result = (((sum << 7) | (sum >>> 25)) + state[0]) | 0;
+    const shifted = state[1] << 9;
+    state[2] ^= state[0];
+    state[3] ^= state[1];
+    state[1] ^= state[2];
+    state[0] ^= state[3];
+    state[2] ^= shifted;
+    state[3] = (state[3] << 11) | (state[3] >>> 21);
+    return result;
+  }
+
+  /** Uniform between `low` and `high`, the ends excluded. */
+  uniform(low = 0, high = 1): number {
+    return low + ((high - low) * ((this.bits() >>> 0) + 0.5)) / TWO_TO_32;
+  }
+
+  /** A whole number from `low` to `high`, both included. */
+  integer(low: number, high: number): number {
+    return low + Math.floor(this.uniform() * (high - low + 1));
+  }
+
+  pick<Item>(items: readonly Item[]): Item {
+    return items[this.integer(0, items.length - 1)];
+  }
+
+  /** A standard normal value. */
+  normal(): number {
+    const word = this.bits();
+    const layer = word & (LAYERS - 1);
+    const position = word >> 8;
+    return Math.abs(position) < SURE_BELOW[layer] ? position * WIDTHS[layer] : this.normalAtEdge(layer, position);
+  }
+
+  /** Adds complex white Gaussian noise of the given power to each sample. */
+  addNoise(samples: Iq, power: number): void {
+    const deviation = Math.sqrt(power / 2);
+    for (let index = 0; index < samples.length; index++) samples[index] += deviation * this.normal();
+  }
+
+  private normalAtEdge(layer: number, position: number): number {
+    if (layer === 0) return Math.sign(position) * this.tail();
+    const x = position * WIDTHS[layer];
+    return this.uniform(HEIGHTS[layer], HEIGHTS[layer + 1]) < density(x) ? x : this.normal();
+  }
+
+  private tail(): number {
+    for (;;) {
+      const beyond = -Math.log(this.uniform()) / TAIL_START;
+      if (-2 * Math.log(this.uniform()) > beyond * beyond) return TAIL_START + beyond;
+    }
+  }
+}
