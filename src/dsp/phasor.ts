@@ -9,16 +9,38 @@ for (let step = 0; step < STEPS; step++) {
   TABLE[2 * step + 1] = Math.sin(step * RADIANS_PER_STEP);
 }
 
-/** Writes `amplitude · exp(j·2π·(cycles[n] + offsetCycles))` to sample n of `out`. */
-export function writePhasors(cycles: Float64Array, out: Iq, amplitude = 1, offsetCycles = 0): void {
-  for (let index = 0; index < cycles.length; index++) {
-    const steps = (cycles[index] + offsetCycles) * STEPS;
+/**
+ * Writes `amplitude · exp(j·2π·(sign·cycles[n] + offsetCycles + n·cyclesPerSample))` to sample n of `out`. The last two
+ * arguments put the samples on a carrier, or conjugate them, in the same pass.
+ */
+export function writePhasors(
+  cycles: Float64Array,
+  out: Iq,
+  amplitude = 1,
+  offsetCycles = 0,
+  cyclesPerSample = 0,
+  sign = 1,
+): void {
+  // A bundler turns module constants into variables, which the engine would load and check at each use.
+  const table = TABLE;
+  const entryMask = STEPS - 1;
+  const stepsPerCycle = sign * STEPS;
+  const offsetSteps = offsetCycles * STEPS;
+  const stepsPerSample = cyclesPerSample * STEPS;
+  const cosAtZero = +amplitude;
+  const cosCurve = -0.5 * amplitude * RADIANS_PER_STEP ** 2;
+  const sinSlope = amplitude * RADIANS_PER_STEP;
+  const count = cycles.length | 0;
+  for (let index = 0; index < count; index++) {
+    const steps = cycles[index] * stepsPerCycle + offsetSteps + index * stepsPerSample;
     const nearest = Math.floor(steps + 0.5);
-    const rest = (steps - nearest) * RADIANS_PER_STEP;
-    const entry = (nearest & (STEPS - 1)) << 1;
-    const cosRest = amplitude * (1 - 0.5 * rest * rest);
-    const sinRest = amplitude * rest;
-    out[2 * index] = TABLE[entry] * cosRest - TABLE[entry + 1] * sinRest;
-    out[2 * index + 1] = TABLE[entry + 1] * cosRest + TABLE[entry] * sinRest;
+    const rest = steps - nearest;
+    const entry = (nearest & entryMask) << 1;
+    const cos = table[entry];
+    const sin = table[entry | 1];
+    const cosRest = cosAtZero + cosCurve * rest * rest;
+    const sinRest = sinSlope * rest;
+    out[index << 1] = cos * cosRest - sin * sinRest;
+    out[(index << 1) | 1] = sin * cosRest + cos * sinRest;
   }
 }

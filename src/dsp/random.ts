@@ -6,12 +6,12 @@
 import type { Iq } from './iq.js';
 
 const TWO_TO_32 = 2 ** 32;
-const LAYERS = 256;
-/** Where the tail starts, and each layer's area, for 256 layers. */
-const TAIL_START = 3.6541528853610088;
-const LAYER_AREA = 4.92867323399e-3;
-/** The low 8 bits of a draw pick the layer; the other 24 are a signed position in it. */
-const POSITIONS = 2 ** 23;
+/** With this many layers, only one draw in 450 needs more than a multiplication and a comparison. */
+const LAYER_BITS = 11;
+const LAYERS = 2 ** LAYER_BITS;
+/** Where the tail starts, and each layer's area, for that many layers. */
+const TAIL_START = 4.216370409511897;
+const LAYER_AREA = 6.126065176240464e-4;
 
 const density = (x: number): number => Math.exp(-0.5 * x * x);
 const EDGES = new Float64Array(LAYERS + 1);
@@ -21,14 +21,52 @@ for (let layer = 2; layer < LAYERS; layer++) {
   EDGES[layer] = Math.sqrt(-2 * Math.log(LAYER_AREA / EDGES[layer - 1] + density(EDGES[layer - 1])));
 }
 const HEIGHTS = EDGES.map(density);
+/** A draw's low bits pick the layer, and the whole word is a signed position in it. */
+const POSITIONS = 2 ** 31;
 const WIDTHS = EDGES.map((edge) => edge / POSITIONS);
-const SURE_BELOW = Int32Array.from({ length: LAYERS }, (_, layer) => (POSITIONS * EDGES[layer + 1]) / EDGES[layer]);
 
 /** MurmurHash3's finaliser, so that neighbouring seeds give unrelated streams. */
 function scramble(word: number): number {
   let mixed = Math.imul(word ^ (word >>> 16), 0x85ebca6b);
   mixed = Math.imul(mixed ^ (mixed >>> 13), 0xc2b2ae35);
   return mixed ^ (mixed >>> 16);
+}
+
+/**
+ * `bits` and the common case of `normal` in one loop with no calls, which keeps the state in registers and is three
+ * times as fast. It stops before the first draw that needs more, and returns that draw's index.
+ */
+function addSureNormals(state: Int32Array, values: Float32Array, from: number, deviation: number): number {
+  const layerMask = LAYERS - 1;
+  const widths = WIDTHS;
+  const edges = EDGES;
+  const scale = +deviation;
+  const count = values.length | 0;
+  let a = state[0];
+  let b = state[1];
+  let c = state[2];
+  let d = state[3];
+  let index = from | 0;
+  for (; index < count; index++) {
+    const sum = (a + d) | 0;
+    const word = (((sum << 7) | (sum >>> 25)) + a) | 0;
+    const layer = word & layerMask;
+    const x = word * widths[layer];
+    if (Math.abs(x) >= edges[layer + 1]) break;
+    values[index] += scale * x;
+    const shifted = b << 9;
+    c ^= a;
+    d ^= b;
+    b ^= c;
+    a ^= d;
+    c ^= shifted;
+    d = (d << 11) | (d >>> 21);
+  }
+  state[0] = a;
+  state[1] = b;
+  state[2] = c;
+  state[3] = d;
+  return index;
 }
 
 export class Random {
@@ -77,19 +115,22 @@ export class Random {
   normal(): number {
     const word = this.bits();
     const layer = word & (LAYERS - 1);
-    const position = word >> 8;
-    return Math.abs(position) < SURE_BELOW[layer] ? position * WIDTHS[layer] : this.normalAtEdge(layer, position);
+    const x = word * WIDTHS[layer];
+    return Math.abs(x) < EDGES[layer + 1] ? x : this.normalAtEdge(layer, x);
   }
 
   /** Adds complex white Gaussian noise of the given power to each sample. */
   addNoise(samples: Iq, power: number): void {
     const deviation = Math.sqrt(power / 2);
-    for (let index = 0; index < samples.length; index++) samples[index] += deviation * this.normal();
+    let index = 0;
+    while (index < samples.length) {
+      index = addSureNormals(this.state, samples, index, deviation);
+      if (index < samples.length) samples[index++] += deviation * this.normal();
+    }
   }
 
-  private normalAtEdge(layer: number, position: number): number {
-    if (layer === 0) return Math.sign(position) * this.tail();
-    const x = position * WIDTHS[layer];
+  private normalAtEdge(layer: number, x: number): number {
+    if (layer === 0) return Math.sign(x) * this.tail();
     return this.uniform(HEIGHTS[layer], HEIGHTS[layer + 1]) < density(x) ? x : this.normal();
   }
 

@@ -1,5 +1,5 @@
 /** One ideal pulse: its parts' phase laws laid in sequence, multiplied and put on their carriers. */
-import { layersOf, type Pulse, sweepSign, valuesOf } from '../compiler/pulse.js';
+import { layersOf, type Part, type Pulse, sweepSign, valuesOf } from '../compiler/pulse.js';
 import type { Iq, Receiver } from '../dsp/iq.js';
 import { writePhasors } from '../dsp/phasor.js';
 import { EDGE_TOLERANCE, PHASE_LAWS } from './laws.js';
@@ -19,43 +19,69 @@ export function samplesWithin(durationS: number, sampleRateHz: number): number {
   return Math.max(0, Math.ceil(durationS * sampleRateHz * (1 - Number.EPSILON * 4) - EDGE_TOLERANCE));
 }
 
-/** Writes the pulse's whole phase in cycles, carrier included, at each instant. */
-export function writePulsePhase(pulse: Pulse, sampling: Sampling, cycles: Float64Array): void {
-  const { sampleRateHz, centerHz, firstS = 0 } = sampling;
-  cycles.fill(0);
-  for (const [layerIndex, layer] of layersOf(pulse.parts).entries()) {
-    const durationS = pulse.pw / layer.length;
-    let carriedCycles = 0;
-    let from = 0;
-    for (const [partIndex, part] of layer.entries()) {
-      const partStartS = partIndex * durationS;
-      const isLast = partIndex === layer.length - 1;
-      const end = isLast
-        ? cycles.length
-        : Math.min(cycles.length, samplesWithin(partStartS + durationS - firstS, sampleRateHz));
-      const carrierHz = layerIndex === 0 ? part.cf - centerHz : 0;
-      const carrierStep = carrierHz / sampleRateHz;
-      const sign = sweepSign(part);
-      while (from < end) {
-        const count = Math.min(BLOCK_SAMPLES, end - from);
-        const timeS = firstS + from / sampleRateHz - partStartS;
-        const at = { first: timeS / durationS, step: 1 / (sampleRateHz * durationS), durationS };
-        PHASE_LAWS[part.type](valuesOf(part), at, partCycles.subarray(0, count));
-        const carrier = carriedCycles + carrierHz * timeS;
-        for (let index = 0; index < count; index++) {
-          cycles[from + index] += sign * partCycles[index] + carrier + index * carrierStep;
-        }
-        from += count;
-      }
-      carriedCycles += carrierHz * durationS;
+/** A run of instants within one part. Its phase is `sign · cycles[n] + carrierCycles + n · carrierStep`. */
+type RunVisitor = (
+  from: number,
+  cycles: Float64Array,
+  sign: number,
+  carrierCycles: number,
+  carrierStep: number,
+) => void;
+
+/** Visits `count` instants of parts that follow each other, a block at a time. */
+function forEachRun(
+  layer: readonly Part[],
+  pulseWidthS: number,
+  { sampleRateHz, centerHz, firstS = 0 }: Sampling,
+  count: number,
+  hasCarrier: boolean,
+  visit: RunVisitor,
+): void {
+  const durationS = pulseWidthS / layer.length;
+  let carriedCycles = 0;
+  let from = 0;
+  for (const [partIndex, part] of layer.entries()) {
+    const partStartS = partIndex * durationS;
+    const isLast = partIndex === layer.length - 1;
+    const end = isLast ? count : Math.min(count, samplesWithin(partStartS + durationS - firstS, sampleRateHz));
+    const carrierHz = hasCarrier ? part.cf - centerHz : 0;
+    while (from < end) {
+      const cycles = partCycles.subarray(0, Math.min(BLOCK_SAMPLES, end - from));
+      const timeS = firstS + from / sampleRateHz - partStartS;
+      const at = { first: timeS / durationS, step: 1 / (sampleRateHz * durationS), durationS };
+      PHASE_LAWS[part.type](valuesOf(part), at, cycles);
+      visit(from, cycles, sweepSign(part), carriedCycles + carrierHz * timeS, carrierHz / sampleRateHz);
+      from += cycles.length;
     }
+    carriedCycles += carrierHz * durationS;
+  }
+}
+
+function addRun(total: Float64Array, cycles: Float64Array, sign: number, carrierCycles: number, step: number): void {
+  for (let index = 0; index < cycles.length; index++)
+    total[index] += sign * cycles[index] + carrierCycles + index * step;
+}
+
+/** Writes the pulse's whole phase in cycles, carrier included, at each instant. */
+export function writePulsePhase(pulse: Pulse, sampling: Sampling, total: Float64Array): void {
+  total.fill(0);
+  for (const [index, layer] of layersOf(pulse.parts).entries()) {
+    forEachRun(layer, pulse.pw, sampling, total.length, index === 0, (from, cycles, sign, carrierCycles, carrierStep) =>
+      addRun(total.subarray(from), cycles, sign, carrierCycles, carrierStep),
+    );
   }
 }
 
 /** Fills `out` with the pulse, at the given amplitude and starting phase. */
 export function writePulse(pulse: Pulse, sampling: Sampling, out: Iq, amplitude = 1, startCycles = 0): void {
-  const { sampleRateHz, centerHz, firstS = 0 } = sampling;
   const count = out.length >>> 1;
+  if (layersOf(pulse.parts).length === 1) {
+    forEachRun(pulse.parts, pulse.pw, sampling, count, true, (from, cycles, sign, carrierCycles, carrierStep) =>
+      writePhasors(cycles, out.subarray(2 * from), amplitude, startCycles + carrierCycles, carrierStep, sign),
+    );
+    return;
+  }
+  const { sampleRateHz, centerHz, firstS = 0 } = sampling;
   for (let from = 0; from < count; from += BLOCK_SAMPLES) {
     const cycles = blockCycles.subarray(0, Math.min(BLOCK_SAMPLES, count - from));
     writePulsePhase(pulse, { sampleRateHz, centerHz, firstS: firstS + from / sampleRateHz }, cycles);
