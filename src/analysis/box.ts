@@ -14,3 +14,14 @@ export interface FoundBox extends Box {
   /** The noise power per sample, in the whole sampled band. Tiny, but never 0, for a clean capture. */
   readonly noisePower: number;
 }
+
+export function wholeBox(sampleCount: number): Box {
+  return { first: 0, end: sampleCount, low: -0.5, high: 0.5 };
+}
+
+/** The same box, moved by whole turns so that its low edge is within the sampled band. */
+export function foldBox({ first, end, low, high }: Box): Box {
+  if (high - low >= 1) return { first, end, low: -0.5, high: 0.5 };
+  const turns = Math.round(low);
+  return { first, end, low: low - turns, high: high - turns };
+}

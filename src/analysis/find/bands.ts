@@ -1,0 +1,74 @@
+/** The bands of a spectrum that hold a signal. Hops and harmonics lie apart, so there may be several. */
+import { type Iq, powerOf, sampleCount } from '../../dsp/iq.js';
+import { bestRun } from './runs.js';
+
+/** In cycles per sample. */
+export interface Band {
+  readonly low: number;
+  readonly high: number;
+  readonly score: number;
+}
+
+/** Noise alone passes this score about once in 200 spectra. */
+export const SURE_SCORE = 8;
+/** A further band is a sidelobe or a far harmonic unless it has this share of the energy so far, or is like the first. */
+const MIN_SHARE = 0.15;
+const MIN_SHARE_OF_FIRST = 0.4;
+/** The noise counts as at least this share of the signal's density, so that a band has one width at any high SNR. */
+const MIN_FLOOR = 0.03;
+const MAX_BANDS = 14;
+
+/** The signal's density over the noise's where its energy is, or nearly 0 for noise alone. */
+function typicalDensity(density: Float32Array): number {
+  let sum = 0;
+  let squares = 0;
+  for (let bin = 0; bin < density.length; bin++) {
+    sum += density[bin];
+    squares += density[bin] * density[bin];
+  }
+  return Math.max(0, squares / (sum + Number.MIN_VALUE) - 2);
+}
+
+/** Yields the likeliest band of the transform of `length` samples, then the likeliest of what is left, and so on. */
+export function* peelBands(spectrum: Iq, length: number, noisePower: number): Generator<Band & { excess: number }> {
+  const size = sampleCount(spectrum);
+  const density = powerOf(spectrum);
+  const scale = 1 / (length * noisePower);
+  for (let bin = 0; bin < size; bin++) density[bin] *= scale;
+  const values = new Float32Array(size);
+  for (let count = 0; count < MAX_BANDS; count++) {
+    const floor = MIN_FLOOR * typicalDensity(density);
+    const shrink = 1 / (1 + floor);
+    for (let bin = 0; bin < size; bin++) values[bin] = (density[bin] + floor) * shrink;
+    const { first, end, outerFirst, outerEnd, score, excess } = bestRun(
+      { values, independence: length / size, circular: true },
+      2,
+    );
+    yield { low: (outerFirst - 0.5) / size, high: (outerEnd - 0.5) / size, score, excess: excess / shrink };
+    for (let bin = first; bin < end; bin++) density[bin % size] = 1;
+  }
+}
+
+/** The likeliest band, and any others that surely belong to the same pulse, unwrapped to lie near it. */
+export function signalBands(spectrum: Iq, length: number, noisePower: number): Band[] {
+  const bands: Band[] = [];
+  let excess = 0;
+  let firstExcess = 0;
+  for (const band of peelBands(spectrum, length, noisePower)) {
+    if (bands.length === 0) firstExcess = band.excess;
+    else if (band.score < SURE_SCORE || band.excess < Math.min(MIN_SHARE * excess, MIN_SHARE_OF_FIRST * firstExcess))
+      break;
+    const turns = bands.length > 0 ? Math.round((band.low + band.high - bands[0].low - bands[0].high) / 2) : 0;
+    bands.push({ low: band.low - turns, high: band.high - turns, score: band.score });
+    excess += band.excess;
+    if (band.score < SURE_SCORE) break;
+  }
+  return bands;
+}
+
+/** The least band that covers them all. */
+export function spanOf(bands: readonly Band[]): Band {
+  const low = Math.min(...bands.map((band) => band.low));
+  const high = Math.min(low + 1, Math.max(...bands.map((band) => band.high)));
+  return { low, high, score: bands.reduce((sum, band) => sum + band.score, 0) };
+}
