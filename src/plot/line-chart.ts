@@ -1,0 +1,124 @@
+/** Lines and points over two axes, with a legend. */
+import { type Axis, canPlace, rangeOf } from './axis.js';
+import { type Figure, fitText, px, textWidth } from './figure.js';
+import { Frame, type Mark, PANEL_WIDTH, type PanelOptions } from './frame.js';
+import { type Markup, svg } from './markup.js';
+import { SERIES_COLOURS } from './theme.js';
+
+export interface Series {
+  /** A series with a name appears in the legend. */
+  readonly name?: string;
+  readonly x: ArrayLike<number>;
+  /** NaN leaves a gap. */
+  readonly y: ArrayLike<number>;
+  /** `dotted` is a line with a dot on each point. */
+  readonly style?: 'line' | 'dashed' | 'dotted' | 'points';
+  /** An index into the theme's colours. By default, the series' own index. */
+  readonly colour?: number;
+}
+
+export interface LineChartOptions extends PanelOptions {
+  readonly x: Axis;
+  readonly y: Axis;
+  readonly series: readonly Series[];
+  readonly marks?: readonly Mark[];
+}
+
+const Y_PADDING = 0.06;
+const X_PADDING_FOR_DOTS = 0.03;
+const LEGEND_LEFT = 54;
+const LEGEND_LINE = 17;
+const SWATCH_WIDTH = 18;
+/** Points closer than this are drawn as their extremes, so a line's size does not grow with its data. */
+const COLUMN_PX = 0.5;
+/** How far outside the chart a point may be drawn; viewers mishandle huge coordinates. */
+const FAR_PX = 1e4;
+
+type Point = readonly [x: number, y: number];
+
+/** The series in pixels, as runs without gaps. Each column of pixels keeps its highest and lowest point. */
+function runsOf({ x, y }: Series, options: LineChartOptions, frame: Frame): Point[][] {
+  const runs: Point[][] = [[]];
+  let column = NaN;
+  let [lowest, highest] = [-1, -1];
+  const near = (value: number): number => px(Math.max(-FAR_PX, Math.min(FAR_PX, value)));
+  const endColumn = (): void => {
+    const kept = lowest === highest ? [lowest] : [Math.min(lowest, highest), Math.max(lowest, highest)];
+    if (lowest >= 0) runs[runs.length - 1].push(...kept.map((n): Point => [near(frame.x(x[n])), near(frame.y(y[n]))]));
+    [column, lowest, highest] = [NaN, -1, -1];
+  };
+  for (let index = 0; index < x.length; index++) {
+    if (!canPlace(options.x, x[index]) || !canPlace(options.y, y[index])) {
+      endColumn();
+      if (runs[runs.length - 1].length > 0) runs.push([]);
+      continue;
+    }
+    const own = Math.floor(frame.x(x[index]) / COLUMN_PX);
+    if (own !== column) {
+      endColumn();
+      [column, lowest, highest] = [own, index, index];
+    } else if (y[index] < y[lowest]) lowest = index;
+    else if (y[index] > y[highest]) highest = index;
+  }
+  endColumn();
+  return runs.filter((run) => run.length > 0);
+}
+
+function hasDots({ style }: Series): boolean {
+  return style === 'dotted' || style === 'points';
+}
+
+function drawLine(runs: readonly Point[][], { style }: Series, colour: number, isDense = false): Markup {
+  if (style === 'points') return svg``;
+  const path = runs.map((run) => `M${run.join(' ')}${run.length === 1 ? 'h0' : ''}`).join('');
+  const classes = `line stroke${colour}${style === 'dashed' ? ' dashed' : ''}${isDense ? ' dense' : ''}`;
+  return svg`<path class="${classes}" d="${path}"/>`;
+}
+
+function drawDots(points: readonly Point[], colour: number): Markup {
+  return svg`<g class="fill${colour}">${points.map(([x, y]) => svg`<circle cx="${x}" cy="${y}" r="2.5"/>`)}</g>`;
+}
+
+/** Where each named series goes in a legend that wraps at `width`. */
+function layOutLegend(all: readonly Series[], width: number) {
+  let [left, line] = [0, 0];
+  return all.flatMap((series, index) => {
+    if (!series.name) return [];
+    const name = fitText(series.name, width - SWATCH_WIDTH);
+    const entryWidth = SWATCH_WIDTH + 5 + textWidth(name);
+    if (left > 0 && left + entryWidth > width) [left, line] = [0, line + 1];
+    const entry = { index, name, left: px(LEGEND_LEFT + left), line };
+    left += entryWidth + 14;
+    return [entry];
+  });
+}
+
+export function lineChart(options: LineChartOptions): Figure {
+  const { series: all, marks = [] } = options;
+  const xs = [...all.map(({ x }) => x), marks.map(({ x }) => x ?? NaN)];
+  const ys = [...all.map(({ y }) => y), marks.map(({ y }) => y ?? NaN)];
+  const xAxis = { ...options.x, range: rangeOf(options.x, xs, all.some(hasDots) ? X_PADDING_FOR_DOTS : 0) };
+  const yAxis = { ...options.y, range: rangeOf(options.y, ys, Y_PADDING) };
+  const legend = layOutLegend(all, (options.width ?? PANEL_WIDTH) - LEGEND_LEFT - 10);
+  const legendLines = (legend.at(-1)?.line ?? -1) + 1;
+  const frame = new Frame(options, xAxis, yAxis, { below: legendLines && legendLines * LEGEND_LINE + 4 });
+  const colourOf = (index: number): number => (all[index].colour ?? index) % SERIES_COLOURS;
+  const isInside = ([x, y]: Point): boolean =>
+    x >= frame.left && x <= frame.right && y >= frame.top && y <= frame.bottom;
+
+  const drawn = all.map((series, index) => {
+    const runs = runsOf(series, options, frame);
+    const line = drawLine(runs, series, colourOf(index), series.x.length > 2 * (frame.right - frame.left));
+    return [frame.clip(line), hasDots(series) && drawDots(runs.flat().filter(isInside), colourOf(index))];
+  });
+  const entries = legend.map(({ index, name, left, line }) => {
+    const y = frame.bottom + 50 + line * LEGEND_LINE;
+    const swatch = [0, SWATCH_WIDTH].map((offset): Point => [px(left + offset), y]);
+    return [
+      drawLine([swatch], all[index], colourOf(index)),
+      hasDots(all[index]) && drawDots([[px(left + SWATCH_WIDTH / 2), y]], colourOf(index)),
+      svg`<text x="${px(left + SWATCH_WIDTH + 5)}" y="${y + 4}">${name}</text>`,
+    ];
+  });
+  return frame.figure([frame.grid(), drawn, marks.map((mark) => frame.mark(mark)), entries]);
+}

@@ -1,0 +1,128 @@
+/** Power against time and frequency. */
+import { fftSize, spectrumOf } from '../dsp/fft.js';
+import { type Capture, type Receiver, sampleCount, sliceIq } from '../dsp/iq.js';
+import { powerSpectrogram } from '../dsp/stft.js';
+import { zoomSpectrum } from '../dsp/zoom.js';
+import type { Range } from './axis.js';
+import type { Figure } from './figure.js';
+import { PANEL_WIDTH, type PanelOptions } from './frame.js';
+import { type Grid, heatMap, type Outline } from './heat-map.js';
+
+export interface Spectrogram {
+  /** Linear power. White noise of power 1 gives 1. */
+  readonly grid: Grid;
+  readonly timeS: Range;
+  readonly frequencyHz: Range;
+}
+
+export interface SpectrogramOptions extends PanelOptions {
+  /** The time of the first sample. */
+  readonly startS?: number;
+  /** Shows only this band, in absolute frequency. */
+  readonly bandHz?: Range;
+  /** By default, a length that resolves time and frequency about equally. */
+  readonly windowS?: number;
+  /** Boxes, in seconds and absolute frequency. */
+  readonly outlines?: readonly Outline[];
+  /** False leaves out the colour bar. */
+  readonly colourBar?: boolean;
+}
+
+export const ROWS = 256;
+const LEAST_WINDOW = 12;
+const LONGEST_DEFAULT_WINDOW = 512;
+/** How far below the peak the colours reach, if the noise floor is lower still. */
+const DEPTH_DB = 45;
+/** Noise alone should look like noise, not fill the colour scale. */
+const LEAST_DEPTH_DB = 12;
+/** What the axes and the colour bar take from a panel's width. */
+const MARGINS_PX = 120;
+
+export function columnsFor({ width = PANEL_WIDTH }: PanelOptions): number {
+  return Math.max(32, Math.round(width - MARGINS_PX));
+}
+
+function zoomTo(capture: Capture, [lowHz, highHz]: Range): Capture {
+  const { samples, sampleRateHz, centerHz } = capture;
+  const count = sampleCount(samples);
+  const width = (highHz - lowHz) / sampleRateHz;
+  if (width >= 1) return capture;
+  const spectrum = spectrumOf(samples, fftSize(1.1 * count));
+  const zoomed = zoomSpectrum(spectrum, ((lowHz + highHz) / 2 - centerHz) / sampleRateHz, width);
+  return {
+    samples: sliceIq(zoomed.samples, 0, Math.ceil(count * zoomed.rate)),
+    sampleRateHz: sampleRateHz * zoomed.rate,
+    centerHz: centerHz + zoomed.center * sampleRateHz,
+  };
+}
+
+export function bandOfReceiver({ sampleRateHz, centerHz }: Receiver): Range {
+  return [centerHz - sampleRateHz / 2, centerHz + sampleRateHz / 2];
+}
+
+/** The rows that lie in the band. */
+export function cropToBand({ grid, timeS, frequencyHz }: Spectrogram, [lowHz, highHz]: Range): Spectrogram {
+  const rowHz = (frequencyHz[1] - frequencyHz[0]) / grid.rows;
+  const first = Math.max(0, Math.min(grid.rows - 1, Math.floor((lowHz - frequencyHz[0]) / rowHz)));
+  const rows = Math.max(1, Math.min(grid.rows, Math.ceil((highHz - frequencyHz[0]) / rowHz)) - first);
+  const values = new Float32Array(grid.columns * rows);
+  for (let column = 0; column < grid.columns; column++) {
+    for (let row = 0; row < rows; row++) values[column * rows + row] = grid.values[column * grid.rows + first + row];
+  }
+  const bottomHz = frequencyHz[0] + first * rowHz;
+  return { grid: { columns: grid.columns, rows, values }, timeS, frequencyHz: [bottomHz, bottomHz + rows * rowHz] };
+}
+
+/** The outer edges of `ROWS` rows, whose centres run from −fs/2 upwards. */
+export function rowEdgesHz(receiver: Receiver): Range {
+  const [lowHz, highHz] = bandOfReceiver(receiver);
+  const halfRowHz = receiver.sampleRateHz / ROWS / 2;
+  return [lowHz - halfRowHz, highHz - halfRowHz];
+}
+
+export function spectrogramOf(whole: Capture, options: SpectrogramOptions = {}): Spectrogram {
+  const { startS = 0, bandHz, windowS } = options;
+  const capture = bandHz ? zoomTo(whole, bandHz) : whole;
+  const count = sampleCount(capture.samples);
+  const window = windowS ? windowS * capture.sampleRateHz : Math.min(LONGEST_DEFAULT_WINDOW, 1.7 * Math.sqrt(count));
+  const columns = columnsFor(options);
+  const shape = { frames: columns, bins: ROWS, window: Math.max(LEAST_WINDOW, Math.min(count, window)) };
+  const spectrogram: Spectrogram = {
+    grid: { columns, rows: ROWS, values: powerSpectrogram(capture.samples, shape) },
+    timeS: [startS, startS + sampleCount(whole.samples) / whole.sampleRateHz],
+    frequencyHz: rowEdgesHz(capture),
+  };
+  return bandHz ? cropToBand(spectrogram, bandHz) : spectrogram;
+}
+
+/** From a sample of the cells, whose stride is prime so that it meets every row. */
+function medianOf(values: Float32Array): number {
+  const stride = 17;
+  const sample = Float32Array.from({ length: Math.ceil(values.length / stride) }, (_, n) => values[n * stride]);
+  return sample.sort()[sample.length >>> 1];
+}
+
+/** Colours run from the noise floor, taken as the median, up to the peak, which is 0 dB. */
+export function spectrogramPanel(source: Capture | Spectrogram, options: SpectrogramOptions = {}): Figure {
+  const { grid, timeS, frequencyHz } = 'grid' in source ? source : spectrogramOf(source, options);
+  let peak = Number.MIN_VALUE;
+  for (let index = 0; index < grid.values.length; index++) if (grid.values[index] > peak) peak = grid.values[index];
+  const decibels = new Float32Array(grid.values.length);
+  const depth = 10 ** (-DEPTH_DB / 10);
+  for (let index = 0; index < decibels.length; index++) {
+    const power = grid.values[index] / peak;
+    decibels[index] = power > depth ? 10 * Math.LOG10E * Math.log(power) : -DEPTH_DB;
+  }
+  const floorDb = medianOf(decibels);
+  return heatMap({
+    ...options,
+    grid: { ...grid, values: decibels },
+    x: { label: 'Time', unit: 's', range: timeS },
+    y: { label: 'Frequency', unit: 'Hz', range: frequencyHz },
+    z: {
+      label: options.colourBar === false ? '' : 'Power',
+      unit: 'dB',
+      range: [floorDb, Math.max(0, floorDb + LEAST_DEPTH_DB)],
+    },
+  });
+}
