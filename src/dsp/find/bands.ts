@@ -1,5 +1,5 @@
 /** The bands of a spectrum that hold a signal. Hops and harmonics lie apart, so there may be several. */
-import { type Iq, powerOf, sampleCount } from '../../dsp/iq.js';
+import { type Iq, powerOf, sampleCount } from '../iq.js';
 import { bestRun } from './runs.js';
 
 /** In cycles per sample. */
@@ -15,7 +15,7 @@ export const SURE_SCORE = 8;
 const MIN_SHARE = 0.15;
 const MIN_SHARE_OF_FIRST = 0.4;
 /** The noise counts as at least this share of the signal's density, so that a band has one width at any high SNR. */
-const MIN_FLOOR = 0.03;
+const MIN_FLOOR = 0.06;
 const MAX_BANDS = 14;
 
 /** The signal's density over the noise's where its energy is, or nearly 0 for noise alone. */

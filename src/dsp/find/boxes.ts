@@ -2,12 +2,12 @@
  * A blind search for the one pulse in a short capture: its bands from the periodogram, then its time from the power
  * in those bands, then its bands again from that time alone.
  */
-import { fftSize, spectrumOf } from '../../dsp/fft.js';
-import { energyOf, type Iq, powerOf, sampleCount, sliceIq } from '../../dsp/iq.js';
-import { powerSpectrogram } from '../../dsp/stft.js';
-import { zoomSpectrum } from '../../dsp/zoom.js';
-import { type Box, type FoundBox, foldBox, wholeBox } from '../box.js';
+import { fftSize, spectrumOf } from '../fft.js';
+import { energyOf, type Iq, powerOf, sampleCount, sliceIq } from '../iq.js';
+import { powerSpectrogram } from '../stft.js';
+import { zoomSpectrum } from '../zoom.js';
 import { type Band, peelBands, signalBands, spanOf } from './bands.js';
+import { type Box, type FoundBox, foldBox, wholeBox } from './box.js';
 import { noiseFloor, surveyShape } from './noise-floor.js';
 import { bestRun } from './runs.js';
 

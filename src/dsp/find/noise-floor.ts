@@ -1,7 +1,7 @@
 /** The noise level of a short capture whose pulse may fill most of its time or its band. */
-import { nextPowerOfTwo } from '../../dsp/fft.js';
-import { type Iq, sampleCount } from '../../dsp/iq.js';
-import type { SpectrogramShape } from '../../dsp/stft.js';
+import { nextPowerOfTwo } from '../fft.js';
+import { type Iq, sampleCount } from '../iq.js';
+import type { SpectrogramShape } from '../stft.js';
 
 /** A clean capture counts as having this much noise, relative to its mean power, so that ratios stay finite. */
 const CLEAN_FLOOR = 1e-7;
