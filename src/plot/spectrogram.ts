@@ -1,6 +1,6 @@
 /** Power against time and frequency. */
 import { fftSize, spectrumOf } from '../dsp/fft.js';
-import { type Capture, type Receiver, sampleCount, sliceIq } from '../dsp/iq.js';
+import { type Capture, type Iq, type Receiver, sampleCount, sliceIq } from '../dsp/iq.js';
 import { powerSpectrogram } from '../dsp/stft.js';
 import { zoomSpectrum } from '../dsp/zoom.js';
 import type { Range } from './axis.js';
@@ -22,6 +22,8 @@ export interface SpectrogramOptions extends PanelOptions {
   readonly bandHz?: Range;
   /** By default, a length that resolves time and frequency about equally. */
   readonly windowS?: number;
+  /** By default, about one for each pixel. */
+  readonly columns?: number;
   /** Boxes, in seconds and absolute frequency. */
   readonly outlines?: readonly Outline[];
   /** False leaves out the colour bar. */
@@ -81,11 +83,10 @@ export function rowEdgesHz(receiver: Receiver): Range {
 }
 
 export function spectrogramOf(whole: Capture, options: SpectrogramOptions = {}): Spectrogram {
-  const { startS = 0, bandHz, windowS } = options;
+  const { startS = 0, bandHz, windowS, columns = columnsFor(options) } = options;
   const capture = bandHz ? zoomTo(whole, bandHz) : whole;
   const count = sampleCount(capture.samples);
   const window = windowS ? windowS * capture.sampleRateHz : Math.min(LONGEST_DEFAULT_WINDOW, 1.7 * Math.sqrt(count));
-  const columns = columnsFor(options);
   const shape = { frames: columns, bins: ROWS, window: Math.max(LEAST_WINDOW, Math.min(count, window)) };
   const spectrogram: Spectrogram = {
     grid: { columns, rows: ROWS, values: powerSpectrogram(capture.samples, shape) },
@@ -93,6 +94,24 @@ export function spectrogramOf(whole: Capture, options: SpectrogramOptions = {}):
     frequencyHz: rowEdgesHz(capture),
   };
   return bandHz ? cropToBand(spectrogram, bandHz) : spectrogram;
+}
+
+/** For a signal too long to make whole: each column shows one window, which `fill` takes from within its time. */
+export function glanceAt(
+  receiver: Receiver,
+  timeS: Range,
+  columns: number,
+  fill: (columnS: Range, out: Iq) => void,
+): Spectrogram {
+  const values = new Float32Array(columns * ROWS);
+  const samples = new Float32Array(2 * ROWS);
+  const columnS = (timeS[1] - timeS[0]) / columns;
+  for (let column = 0; column < columns; column++) {
+    fill([timeS[0] + column * columnS, timeS[0] + (column + 1) * columnS], samples);
+    const power = values.subarray(column * ROWS, (column + 1) * ROWS);
+    powerSpectrogram(samples, { frames: 1, bins: ROWS, window: ROWS }, power, 1);
+  }
+  return { grid: { columns, rows: ROWS, values }, timeS, frequencyHz: rowEdgesHz(receiver) };
 }
 
 /** From a sample of the cells, whose stride is prime so that it meets every row. */
