@@ -1,0 +1,52 @@
+/** Samples to bytes, in any SigMF datatype. */
+import { InputError } from '../compiler/errors.js';
+import type { Iq } from '../dsp/iq.js';
+import { bytesOf } from './atomic.js';
+import { type Datatype, datatypeName, halfRange, swapBytes } from './datatype.js';
+
+const ARRAYS = {
+  f4: Float32Array,
+  f8: Float64Array,
+  i1: Int8Array,
+  i2: Int16Array,
+  i4: Int32Array,
+  u1: Uint8Array,
+  u2: Uint16Array,
+  u4: Uint32Array,
+};
+
+/** A function that encodes a block. After `gain`, 1 is an integer type's largest value, and nothing may pass it. */
+export function encoderFor(datatype: Datatype, gain: number): (samples: Iq) => Uint8Array {
+  const Values = ARRAYS[`${datatype.kind}${datatype.bytes}` as keyof typeof ARRAYS];
+  if (!Values || !datatype.complex) {
+    throw new InputError(
+      `cannot write ${datatypeName(datatype)}. Choose a complex datatype, such as cf32_le or ci16_le`,
+    );
+  }
+  if (Values === Float32Array && gain === 1 && !datatype.bigEndian) return bytesOf;
+  const isFloat = datatype.kind === 'f';
+  const scale = isFloat ? gain : gain * (halfRange(datatype) - 1);
+  const zeroAndRounding = datatype.kind === 'u' ? halfRange(datatype) + 0.5 : 0.5;
+  return (samples) => {
+    const values = new Values(samples.length);
+    if (isFloat) for (let index = 0; index < samples.length; index++) values[index] = samples[index] * scale;
+    else {
+      for (let index = 0; index < samples.length; index++) {
+        values[index] = Math.floor(samples[index] * scale + zeroAndRounding);
+      }
+    }
+    const bytes = bytesOf(values);
+    if (datatype.bigEndian) swapBytes(bytes, datatype.bytes);
+    return bytes;
+  };
+}
+
+/** The largest squared magnitude. A magnitude within full scale stays so under any later phase rotation. */
+export function peakPowerOf(samples: Iq): number {
+  let peak = 0;
+  for (let index = 0; index < samples.length; index += 2) {
+    const power = samples[index] * samples[index] + samples[index + 1] * samples[index + 1];
+    if (power > peak) peak = power;
+  }
+  return peak;
+}

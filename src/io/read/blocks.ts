@@ -1,0 +1,100 @@
+/** A track's values as blocks of finite, complex samples. */
+import { setImmediate } from 'node:timers/promises';
+import type { Iq } from '../../dsp/iq.js';
+import type { Warn } from '../recording.js';
+import { interleave } from './numbers.js';
+import type { Track } from './track.js';
+
+/** 512 KiB, which stays in the processor's cache. */
+export const BLOCK_SAMPLES = 65_536;
+/** Real samples are judged on a stretch this long. */
+const PROBE_SAMPLES = 262_144;
+
+export interface BlockSource {
+  readonly oneSided: boolean;
+  /** Shorter than `count` only at the end. */
+  read(first: number, count: number): Promise<Iq>;
+}
+
+/** Zeroes NaN and infinities, one of which would spoil every sum that it entered. Returns how many there were. */
+export function zeroNonFinite(values: Float32Array): number {
+  // Four sums run side by side, and any value that is not finite makes their total so.
+  let [a, b, c, d] = [0, 0, 0, 0];
+  let index = 0;
+  for (const end = values.length - 3; index < end; index += 4) {
+    a += values[index];
+    b += values[index + 1];
+    c += values[index + 2];
+    d += values[index + 3];
+  }
+  for (; index < values.length; index++) a += values[index];
+  if (Number.isFinite(a + b + c + d)) return 0;
+  let count = 0;
+  for (index = 0; index < values.length; index++) {
+    if (Number.isFinite(values[index])) continue;
+    values[index] = 0;
+    count++;
+  }
+  return count;
+}
+
+/** The first stretch in which anything happens. */
+async function probeOf(track: Track, read: Track['read']): Promise<Float32Array> {
+  for (let first = 0; ; first += PROBE_SAMPLES) {
+    const values = await read(first, PROBE_SAMPLES);
+    const isLast = track.sampleCount === Infinity || first + PROBE_SAMPLES >= track.sampleCount;
+    if (isLast || values.some((value) => value !== values[0])) return values;
+  }
+}
+
+/** What to assume beyond the ends: an offset that dwarfs the signal, or else silence. */
+function restingLevel(values: Float32Array): number {
+  let [sum, energy] = [0, 0];
+  for (let index = 0; index < values.length; index++) {
+    sum += values[index];
+    energy += values[index] * values[index];
+  }
+  return sum * sum > 0.05 * energy * values.length ? sum / values.length : 0;
+}
+
+async function realSource(track: Track, read: Track['read']): Promise<BlockSource> {
+  const { analyticSignal, HILBERT_REACH, isBaseband } = await import('../../dsp/analytic.js');
+  const probe = await probeOf(track, read);
+  if (isBaseband(probe)) {
+    const withNoQ = (values: Float32Array): Iq => interleave(values, new Float32Array(values.length));
+    return { oneSided: false, read: async (first, count) => withNoQ(await read(first, count)) };
+  }
+  const rest = restingLevel(probe);
+  return {
+    oneSided: true,
+    async read(first, count) {
+      const before = Math.min(first, HILBERT_REACH);
+      const values = await read(first - before, before + count + HILBERT_REACH);
+      const present = Math.max(0, Math.min(count, values.length - before));
+      const padded = new Float32Array(present + 2 * HILBERT_REACH).fill(rest);
+      padded.set(values, HILBERT_REACH - before);
+      return analyticSignal(padded);
+    },
+  };
+}
+
+export async function blockSource(track: Track, warn: Warn): Promise<BlockSource> {
+  const readFinite = async (first: number, count: number): Promise<Float32Array> => {
+    const values = await track.read(first, count);
+    if (track.fullScale === undefined && zeroNonFinite(values) > 0) {
+      warn('some of its samples are NaN or infinite, and are read as 0');
+    }
+    return values;
+  };
+  return track.real ? realSource(track, readFinite) : { oneSided: false, read: readFinite };
+}
+
+export async function* blocksOf(source: BlockSource, first: number, end: number): AsyncGenerator<Iq> {
+  for (let at = first; at < end; at += BLOCK_SAMPLES) {
+    const block = await source.read(at, Math.min(BLOCK_SAMPLES, end - at));
+    if (block.length === 0) return;
+    yield block;
+    // Files are read synchronously, so timers and Ctrl-C need a turn.
+    await setImmediate();
+  }
+}

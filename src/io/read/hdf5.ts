@@ -1,0 +1,122 @@
+/** HDF5, and MATLAB 7.3 files, which are HDF5 with the axes reversed. */
+import { resolve } from 'node:path';
+import { type CompoundMember, Dataset, File, Group, type Metadata } from 'h5wasm/node';
+import { InputError } from '../../compiler/errors.js';
+import type { NumberType } from '../datatype.js';
+import { hdf5, hdf5Cause, hyperslab, withMemory } from '../hdf5-library.js';
+import { checkShape, elementOf, type NumericArray, sizeOf } from './array.js';
+import { arrayFileTracks } from './array-choice.js';
+import { isReadable, type Numbers, numbersIn } from './numbers.js';
+import { isIqPair } from './setting-names.js';
+import type { Input, Tracks } from './track.js';
+
+const INTEGER_CLASS = 0;
+const FLOAT_CLASS = 1;
+const MAX_OBJECTS = 100_000;
+
+/** Where an element's number, or its I and Q, lie among its bytes. */
+interface Fields {
+  readonly type: NumberType;
+  readonly offsets: readonly number[];
+}
+
+function numberTypeOf({ type, size, signed, littleEndian }: Metadata): NumberType | undefined {
+  const integer = signed ? 'i' : 'u';
+  const found = { kind: type === FLOAT_CLASS ? 'f' : integer, bytes: size, bigEndian: !littleEndian } as const;
+  return (type === INTEGER_CLASS || type === FLOAT_CLASS) && isReadable(found) ? found : undefined;
+}
+
+/** A complex number is a record with members named like I and Q, perhaps inside another, as in ITU-R SM.2117. */
+function fieldsOf(metadata: Metadata, offset = 0): Fields | undefined {
+  const plain = numberTypeOf(metadata);
+  if (plain) return { type: plain, offsets: [offset] };
+  const members: CompoundMember[] = metadata.compound_type?.members ?? [];
+  for (const real of members) {
+    const imaginary = members.find(({ name, size }) => isIqPair(real.name, name) && size === real.size);
+    const type = numberTypeOf(real);
+    if (imaginary && type) return { type, offsets: [offset + real.offset, offset + imaginary.offset] };
+  }
+  const record = members.find((member) => member.compound_type);
+  return record && fieldsOf(record, offset + record.offset);
+}
+
+function numbersOf(elements: Uint8Array, elementBytes: number, { type, offsets }: Fields): Numbers {
+  const isPacked = elementBytes === offsets.length * type.bytes && offsets[0] === 0;
+  if (isPacked) return numbersIn(elements, type);
+  const packed = new Uint8Array((elements.length / elementBytes) * offsets.length * type.bytes);
+  for (let element = 0, filled = 0; element < elements.length; element += elementBytes) {
+    for (const offset of offsets) {
+      for (let byte = 0; byte < type.bytes; byte++) packed[filled++] = elements[element + offset + byte];
+    }
+  }
+  return numbersIn(packed, type);
+}
+
+/** The file is open only while `use` runs, so that nothing is left to close. */
+function withFile<Result>(path: string, use: (file: File) => Result): Result {
+  try {
+    const file = new File(resolve(path), 'r');
+    try {
+      return use(file);
+    } finally {
+      file.close();
+    }
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    if (/filter|plugin/i.test(String(error))) {
+      throw new InputError('its compression is not built in, or its data is damaged. Try h5repack -f GZIP=1 on it');
+    }
+    throw new InputError(`it is cut short, or is not HDF5 (${hdf5Cause(error)})`);
+  }
+}
+
+function arrayOf(path: string, name: string, metadata: Metadata, reversed: boolean): NumericArray | undefined {
+  const fields = fieldsOf(metadata);
+  const { shape, size } = metadata;
+  if (!fields || !shape) return undefined;
+  checkShape(shape);
+  const read: NumericArray['read'] = async (start, count) => {
+    const byteCount = sizeOf(count) * size;
+    const box = shape.length > 0 ? hyperslab(start, count) : ([null, null, null] as const);
+    const elements = withFile(path, (file) =>
+      withMemory(byteCount, (pointer) => {
+        hdf5.get_dataset_data(file.file_id, name, box[0], box[1], box[2], BigInt(pointer));
+        return hdf5.HEAPU8.slice(pointer, pointer + byteCount);
+      }),
+    );
+    return numbersOf(elements, size, fields);
+  };
+  return { name, shape, reversed, type: fields.type, complex: fields.offsets.length === 2, readAhead: true, read };
+}
+
+function noteAttributes(owner: Group | Dataset, prefix: string, scalars: Map<string, number>): void {
+  for (const [name, attribute] of Object.entries(owner.attrs)) {
+    if (attribute.metadata.total_size !== 1 || attribute.metadata.compound_type) continue;
+    const value = Number(String(attribute.value) || Number.NaN);
+    if (Number.isFinite(value)) scalars.set(prefix + name, value);
+  }
+}
+
+export async function read({ bytes, ...rest }: Input): Promise<Tracks> {
+  const { path } = bytes;
+  if (!path) throw new InputError('HDF5 cannot be read from a stream. Save it as a file first');
+  const isMatlab = (await bytes.read(0, 6)).toString() === 'MATLAB';
+  const scalars = new Map<string, number>();
+  const found: NumericArray[] = [];
+  withFile(path, (file) => {
+    const names = file.paths();
+    if (names.length > MAX_OBJECTS) throw new InputError(`it has over ${MAX_OBJECTS} groups and arrays`);
+    noteAttributes(file, '', scalars);
+    for (const name of names.filter((name) => !name.startsWith('#subsystem#'))) {
+      const entry = file.get(name);
+      if (!(entry instanceof Group || entry instanceof Dataset)) continue;
+      noteAttributes(entry, `${name}/`, scalars);
+      const isText = isMatlab && entry.attrs.MATLAB_class?.value === 'char';
+      const array = entry instanceof Dataset && !isText && arrayOf(path, name, entry.metadata, isMatlab);
+      if (array && !scalars.get(`${name}/MATLAB_empty`)) found.push(array);
+    }
+  });
+  for (const array of found) if (sizeOf(array.shape) === 1) scalars.set(array.name, await elementOf(array, 0));
+  const arrays = found.filter(({ shape }) => sizeOf(shape) > 1);
+  return arrayFileTracks({ bytes, ...rest }, { arrays, scalars, isMatlab });
+}

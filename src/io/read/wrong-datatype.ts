@@ -1,0 +1,97 @@
+/** Signs that headerless bytes are being read as the wrong datatype. Each needs clear evidence, to spare odd signals. */
+import { InputError } from '../../compiler/errors.js';
+import { type Datatype, datatypeName, halfRange } from '../datatype.js';
+import type { Bytes } from './bytes.js';
+import { type Numbers, numbersIn } from './numbers.js';
+
+const PROBE_BYTES = 32_768;
+/** Fewer values than this can look like anything. */
+const MIN_VALUES = 64;
+const MAX_WILD_SHARE = 0.1;
+
+function shareOf(values: Numbers, test: (value: number) => boolean): number {
+  let count = 0;
+  for (let index = 0; index < values.length; index++) if (test(values[index])) count++;
+  return count / values.length;
+}
+
+function meanSize(values: Numbers, zero: number): number {
+  let sum = 0;
+  for (let index = 0; index < values.length; index++) sum += Math.abs(values[index] - zero);
+  return sum / values.length;
+}
+
+function decode(probe: Uint8Array, datatype: Datatype): Numbers {
+  return numbersIn(new Uint8Array(probe), datatype);
+}
+
+/**
+ * Real floats keep their exponents within a few decades, save for rounding residue. Other bytes give exponents from
+ * all over the range, and small integers give subnormal numbers and NaN.
+ */
+function looksLikeFloats(values: Numbers, lowest = 1e-30, highest = 1e20): boolean {
+  const numbers = shareOf(values, (value) => value !== 0 && Number.isFinite(value));
+  const isWild = (value: number): boolean => Math.abs(value) < lowest || Math.abs(value) > highest;
+  const wild = shareOf(values, (value) => value !== 0 && Number.isFinite(value) && isWild(value));
+  return wild <= MAX_WILD_SHARE * numbers;
+}
+
+function floatMismatch(probe: Uint8Array, datatype: Datatype): string | undefined {
+  if (datatype.bytes === 2 || looksLikeFloats(decode(probe, datatype))) return undefined;
+  const others = [
+    { ...datatype, bigEndian: !datatype.bigEndian },
+    { ...datatype, bytes: 12 - datatype.bytes },
+  ];
+  const better = others.find((other) => looksLikeFloats(decode(probe, other), 1e-12, 1e9));
+  const choice = better ? datatypeName(better) : 'ci16_le, ci8 or cu8';
+  return `its values spread over the whole range of floating point, as other bytes do. Try --datatype ${choice}`;
+}
+
+/** With the wrong sign, small values land at the ends of the range. Clipping fills only the very ends, and both. */
+function hasWrongSign(values: Numbers, datatype: Datatype): boolean {
+  const half = halfRange(datatype);
+  const zero = datatype.kind === 'u' ? half : 0;
+  const bottom = shareOf(values, (value) => value === zero - half);
+  const top = shareOf(values, (value) => value === zero + half - 1);
+  const outer = shareOf(values, (value) => Math.abs(value - zero) > 0.9 * half) - bottom - top;
+  const inner = shareOf(values, (value) => Math.abs(value - zero) < 0.1 * half);
+  const middling = shareOf(values, (value) => Math.abs(value - zero) < 0.75 * half);
+  const isSilenceAtOneEnd = bottom > 0.3 && top < bottom / 10;
+  return isSilenceAtOneEnd || (outer > 0.15 && outer > 8 * inner && outer > 0.3 * middling);
+}
+
+function integerMismatch(probe: Uint8Array, datatype: Datatype): string | undefined {
+  const floats = { ...datatype, kind: 'f', bytes: 4 } as const;
+  const asFloats = decode(probe, floats);
+  // Integers of one size and sign can pass for floats, but not small ones of both signs with this many values.
+  const isVaried = shareOf(asFloats, (value) => value < 0) > 0.05 && new Set(asFloats).size > MIN_VALUES;
+  if (isVaried && !asFloats.some(Number.isNaN) && looksLikeFloats(asFloats, 1e-7, 1e5)) {
+    return `its bytes look like floating-point numbers. Try --datatype ${datatypeName(floats)}`;
+  }
+  const values = decode(probe, datatype);
+  if (hasWrongSign(values, datatype)) {
+    const [kind, word] = datatype.kind === 'u' ? (['i', 'signed'] as const) : (['u', 'unsigned'] as const);
+    const other = datatypeName({ ...datatype, kind });
+    return `its values crowd the ends of the range, so they look ${word}. Try --datatype ${other}`;
+  }
+  const swapped = { ...datatype, bigEndian: !datatype.bigEndian };
+  const zero = datatype.kind === 'u' ? halfRange(datatype) : 0;
+  // Samples padded with a zero low byte also shrink when swapped, but they lose their sign.
+  const asSwapped = decode(probe, swapped);
+  const keepsSign = shareOf(asSwapped, (value) => value < zero) > 0.05;
+  if (datatype.bytes > 1 && keepsSign && meanSize(asSwapped, zero) < meanSize(values, zero) / 4) {
+    return `its bytes look as if they are in the other order. Try --datatype ${datatypeName(swapped)}`;
+  }
+  return undefined;
+}
+
+export async function checkDatatype(bytes: Bytes, datatype: Datatype): Promise<void> {
+  const probe = await bytes.read(0, PROBE_BYTES);
+  if (probe.length < MIN_VALUES * datatype.bytes) return;
+  const mismatch = datatype.kind === 'f' ? floatMismatch(probe, datatype) : integerMismatch(probe, datatype);
+  if (mismatch) {
+    throw new InputError(
+      `it does not look like ${datatypeName(datatype)}: ${mismatch}, or --skip-checks to read it as it is`,
+    );
+  }
+}
