@@ -44,3 +44,20 @@ export function writePhasors(
     out[(index << 1) | 1] = sin * cosRest + cos * sinRest;
   }
 }
+
+const NO_CYCLES = new Float64Array(16_384);
+
+/** Fills `out` with `amplitude · exp(j·2π·(startCycles + n·cyclesPerSample))`. */
+export function writeTone(out: Iq, cyclesPerSample: number, startCycles = 0, amplitude = 1): void {
+  const count = out.length >>> 1;
+  for (let from = 0; from < count; from += NO_CYCLES.length) {
+    const cycles = NO_CYCLES.subarray(0, Math.min(NO_CYCLES.length, count - from));
+    writePhasors(
+      cycles,
+      out.subarray(2 * from),
+      amplitude,
+      (startCycles + from * cyclesPerSample) % 1,
+      cyclesPerSample,
+    );
+  }
+}

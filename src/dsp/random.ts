@@ -102,6 +102,11 @@ export class Random {
     return low + ((high - low) * ((this.bits() >>> 0) + 0.5)) / TWO_TO_32;
   }
 
+  /** Uniform in the logarithm. */
+  logUniform(low: number, high: number): number {
+    return low * (high / low) ** this.uniform();
+  }
+
   /** A whole number from `low` to `high`, both included. */
   integer(low: number, high: number): number {
     return low + Math.floor(this.uniform() * (high - low + 1));
@@ -109,6 +114,16 @@ export class Random {
 
   pick<Item>(items: readonly Item[]): Item {
     return items[this.integer(0, items.length - 1)];
+  }
+
+  /** A copy in random order. */
+  shuffled<Item>(items: readonly Item[]): Item[] {
+    const order = [...items];
+    for (let last = order.length - 1; last > 0; last--) {
+      const other = this.integer(0, last);
+      [order[last], order[other]] = [order[other], order[last]];
+    }
+    return order;
   }
 
   /** A standard normal value. */

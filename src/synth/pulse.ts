@@ -10,7 +10,7 @@ export interface Sampling extends Receiver {
 }
 
 /** A block this long stays in the processor's cache, and bounds the memory that a long pulse needs. */
-const BLOCK_SAMPLES = 16_384;
+export const BLOCK_SAMPLES = 16_384;
 const partCycles = new Float64Array(BLOCK_SAMPLES);
 const blockCycles = new Float64Array(BLOCK_SAMPLES);
 

@@ -1,0 +1,51 @@
+/**
+ * Which class and split an example belongs to. Both follow from its index alone, so a longer dataset starts with the
+ * shorter one, and every run of examples is as balanced as it can be.
+ */
+import type { Dataset } from '../compiler/program.js';
+
+/** Weights that no cycle this long can hold exactly are rounded to it. */
+const LONGEST_CYCLE = 100_000;
+
+/** A repeating order in which each option comes as often as its weight says, evenly spread. */
+class Rota {
+  private readonly turnsEach: readonly number[];
+  private readonly cycle: readonly { readonly option: number; readonly turn: number }[];
+
+  constructor(weights: readonly number[]) {
+    const total = weights.reduce((sum, weight) => sum + weight, 0);
+    const turnsIn = (length: number): number[] => weights.map((weight) => (weight * length) / total);
+    const isWhole = (weight: number, length: number): boolean =>
+      Math.abs((weight * length) / total - Math.round((weight * length) / total)) < 1e-9;
+    let length = 1;
+    while (length < LONGEST_CYCLE && !weights.every((weight) => isWhole(weight, length))) length++;
+    this.turnsEach = turnsIn(length).map((turns) => (turns > 0 ? Math.max(1, Math.round(turns)) : 0));
+    this.cycle = this.turnsEach
+      .flatMap((turns, option) =>
+        Array.from({ length: turns }, (_, turn) => ({ option, turn, due: (turn + 0.5) / turns })),
+      )
+      .sort((a, b) => a.due - b.due);
+  }
+
+  /** The option at a position, and how many turns that option has had before it. */
+  at(position: number): { readonly option: number; readonly turn: number } {
+    const { option, turn } = this.cycle[position % this.cycle.length];
+    return { option, turn: Math.floor(position / this.cycle.length) * this.turnsEach[option] + turn };
+  }
+}
+
+const rotas = new WeakMap<object, Rota>();
+
+function rotaOf<Option>(options: readonly Option[], weightOf: (option: Option) => number): Rota {
+  const rota = rotas.get(options) ?? new Rota(options.map(weightOf));
+  rotas.set(options, rota);
+  return rota;
+}
+
+/** Each class is split in the stated shares by itself. */
+export function placeOf(dataset: Dataset, index: number): { readonly classIndex: number; readonly split?: string } {
+  const { classes, splits } = dataset;
+  const { option, turn } = rotaOf(classes, ({ weight }) => weight).at(index);
+  if (splits.length === 0) return { classIndex: option };
+  return { classIndex: option, split: splits[rotaOf(splits, ({ share }) => share).at(turn).option].name };
+}
