@@ -222,6 +222,8 @@ export interface Tuning {
   readonly centerHz: number;
   /** True if the user stated no band and the default one had to be moved or widened. */
   readonly tunedToFit: boolean;
+  /** True if the user gave `fs` or `center`. */
+  readonly stated?: boolean;
 }
 
 /** A sentence, or a `waveform` block. */
@@ -230,7 +232,6 @@ export interface Waveform {
   /** Absent for a sentence. */
   readonly name?: string;
   readonly signal: Signal;
-  /** The sentences of a file share one, except for those that state their own. */
   readonly receiver: Tuning;
   readonly frontEnd: FrontEnd;
   readonly seed?: number;

@@ -1,0 +1,171 @@
+/** Written settings as values, and how those of an inner place override those of an outer one. */
+import { listed, type Span } from '../../../grammar/diagnostic.js';
+import {
+  HOP_PHASES,
+  type HopPhase,
+  type Place,
+  placesOf,
+  RIVAL_SETTINGS,
+  SETTING_NAMES,
+  SETTINGS,
+  type SettingName,
+} from '../../../grammar/settings.js';
+import type { SettingNode, ValueNode } from '../../../grammar/syntax.js';
+import { UNITS } from '../../../grammar/units.js';
+import { LIMITS } from '../limits.js';
+import type { Choice, Distribution } from '../program.js';
+import type { Context, Domain } from './numbers.js';
+import {
+  allOf,
+  hasDecimalComma,
+  isFirstMention,
+  readFixed,
+  readList,
+  readPer,
+  readSingle,
+  readValue,
+  readWords,
+  withPer,
+} from './values.js';
+
+export interface Entry {
+  /** Empty for a setting that takes words. */
+  readonly values: readonly Distribution[];
+  readonly words?: Choice<HopPhase>;
+  readonly domain: Domain;
+  /** Where to point: at the setting, or at the `use` or `emit` that brought it here. */
+  readonly span: Span;
+  /** Only if it is written at `span`. */
+  readonly node?: SettingNode;
+  readonly per?: 'pulse' | 'burst';
+}
+
+export type Settings = Readonly<Partial<Record<SettingName, Entry>>>;
+
+const LARGEST: Partial<Record<SettingName, number>> = {
+  count: LIMITS.examples,
+  length: LIMITS.samplesPerExample,
+  pulses: LIMITS.pulses,
+  cycles: LIMITS.pulses,
+  bursts: LIMITS.pulses,
+};
+
+const DOMAINS = Object.fromEntries(
+  SETTING_NAMES.map((name): [SettingName, Domain] => {
+    const { kind, bareUnit, min, max = LARGEST[name], per } = SETTINGS[name];
+    return [name, { name, quantity: kind === 'word' ? 'number' : kind, bareUnit, min, max, per }];
+  }),
+) as Record<SettingName, Domain>;
+
+const ECHO_GAIN: Domain = { name: "an echo's gain", quantity: 'level', min: -200, max: 20 };
+const MOST_ECHOES = 64;
+
+export const PLACE_NAMES: Readonly<Record<Place, string>> = {
+  file: 'a line of its own',
+  waveform: 'a waveform',
+  dataset: 'a dataset',
+  class: 'a class',
+  scene: 'a scene',
+  emit: 'an emit',
+  interferer: 'an interferer',
+};
+
+export function rivalsOf(name: SettingName): readonly SettingName[] {
+  return RIVAL_SETTINGS.find((rivals) => rivals.includes(name)) ?? [name];
+}
+
+/** `apart` is a time beside `pri`, and a frequency beside `prf`. */
+function domainOf({ name, values: [value] }: SettingNode, siblings: readonly SettingNode[]): Domain {
+  if (name.text !== 'apart') return DOMAINS[name.text];
+  const unit = value?.kind === 'range' ? (value.high.unit ?? value.low.unit) : value?.kind === 'number' && value.unit;
+  const isTime = unit ? UNITS[unit.text].quantity === 'time' : siblings.some((other) => other.name.text === 'pri');
+  return isTime ? { name: 'apart', quantity: 'time' } : DOMAINS.apart;
+}
+
+/** In a list, `1428,5` is far more likely one number than two. */
+function looksDecimal(first: ValueNode, second: ValueNode): boolean {
+  if (first.kind !== 'number' || second.kind !== 'number') return false;
+  return /^0\d/.test(second.digits) || second.digits.length < Math.min(3, first.digits.length - 1);
+}
+
+function readValues(node: SettingNode, domain: Domain, context: Context): readonly Distribution[] | undefined {
+  const { shape } = SETTINGS[node.name.text];
+  const { values } = node;
+  if (values.length === 0) return undefined;
+  if (shape === 'list') {
+    const isSlip = (value: ValueNode, index: number): boolean =>
+      index > 0 && looksDecimal(values[index - 1], value) && hasDecimalComma(values[index - 1], value, context);
+    const per = readPer(node, domain.per, context);
+    return values.some(isSlip) ? undefined : readList(values, domain, context)?.map((value) => withPer(value, per));
+  }
+  if (shape !== 'pairs') return allOf([(shape === 'fixed' ? readFixed : readSingle)(node, domain, context)]);
+  readPer(node, domain.per, context);
+  if (values.length % 2 !== 0 || values.length > 2 * MOST_ECHOES) {
+    const message = `multipath takes a delay and a gain for each of at most ${MOST_ECHOES} echoes`;
+    return context.reporter.error(node, message, { hint: 'For example: multipath 0.2us -6dB, 0.5us -12dB.' });
+  }
+  return allOf(values.map((value, index) => readValue(value, index % 2 === 0 ? domain : ECHO_GAIN, context)));
+}
+
+function readEntry(node: SettingNode, domain: Domain, context: Context): Entry | undefined {
+  if (SETTINGS[node.name.text].kind === 'word') {
+    const words = readWords(node, HOP_PHASES, context);
+    return words && { values: [], words, domain, span: node, node };
+  }
+  const values = readValues(node, domain, context);
+  return values && { values, domain, span: node, node, per: node.per?.text === 'burst' ? 'burst' : undefined };
+}
+
+function isInPlace({ name }: SettingNode, place: Place, { reporter }: Context): boolean {
+  const places = placesOf(name.text);
+  if (places.includes(place)) return true;
+  const isStranded = place === 'file' && places.includes('waveform');
+  reporter.error(name, `${name.text} cannot stand ${place === 'file' ? 'on' : 'in'} ${PLACE_NAMES[place]}`, {
+    hint: isStranded
+      ? 'Outside braces a sentence ends with its line. Put this on that line, or both in a waveform block.'
+      : `It belongs to ${listed(places.filter((other) => other !== 'file').map((other) => PLACE_NAMES[other]))}.`,
+  });
+  return false;
+}
+
+/** Undefined if any of them is wrong, so that what depends on them raises no errors of its own. */
+export function readSettings(nodes: readonly SettingNode[], place: Place, context: Context): Settings | undefined {
+  const settings: Partial<Record<SettingName, Entry>> = {};
+  const mentions = new Map<SettingName, SettingNode>();
+  let isValid = true;
+  for (const node of nodes) {
+    const name = node.name.text;
+    const [key] = rivalsOf(name);
+    const isWanted = isInPlace(node, place, context) && isFirstMention(node, mentions.get(key), context);
+    const entry = isWanted ? readEntry(node, domainOf(node, nodes), context) : undefined;
+    if (isWanted) mentions.set(key, node);
+    if (entry) settings[name] = entry;
+    else isValid = false;
+  }
+  return isValid ? settings : undefined;
+}
+
+export function overlay(outer: Settings, inner: Settings): Settings {
+  const merged = { ...outer };
+  for (const name of Object.keys(inner) as SettingName[]) {
+    for (const rival of rivalsOf(name)) if (rival !== name && merged[rival]) delete merged[rival];
+    merged[name] = inner[name];
+  }
+  return merged;
+}
+
+/** The settings of another block, as seen from the reference at `span`. With a place, only those that suit it. */
+export function inherited(settings: Settings, span: Span, place?: Place): Settings {
+  const entries = Object.entries(settings).filter(([name]) => !place || placesOf(name as SettingName).includes(place));
+  return Object.fromEntries(entries.map(([name, entry]) => [name, { ...entry, span, node: undefined }]));
+}
+
+/** The stated value, or else the default. */
+export function settingOf(settings: Settings, name: SettingName): Distribution | undefined {
+  return settings[name]?.values[0] ?? SETTINGS[name].default;
+}
+
+/** For a setting whose shape is `fixed`. */
+export function fixedOf(settings: Settings, name: SettingName): number | undefined {
+  return settingOf(settings, name) as number | undefined;
+}
