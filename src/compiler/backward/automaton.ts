@@ -3,10 +3,10 @@
  * vocabulary. Every path through it ends in a sentence that the checker accepts. States are built when first reached.
  */
 import { type Meaning, NOTHING_SAID, Semantics } from './meaning.js';
-import { type SyntaxState, sentenceSyntax, terminalOf } from './syntax.js';
+import { NUMBER_TERMINAL, type SyntaxState, sentenceSyntax, terminalOf } from './syntax.js';
 import { END, type Vocabulary, vocabularySize } from './vocabulary.js';
 
-/** Where a token leads, once the tokens that the grammar then forces have been said too. */
+/** Where a token leads, once the words that the grammar then forces have been said too. */
 export interface Move {
   readonly state: State;
   readonly forced: readonly number[];
@@ -28,10 +28,10 @@ export class Automaton {
 
   constructor(readonly vocabulary: Vocabulary) {
     const { words } = vocabulary;
-    const number = terminalOf('0');
+
     this.semantics = new Semantics(vocabulary);
     this.terminals = Array.from({ length: vocabularySize(vocabulary) }, (_, token) =>
-      token < words.length ? terminalOf(words[token]) : number,
+      token < words.length ? terminalOf(words[token]) : NUMBER_TERMINAL,
     );
     this.start = this.moveTo(this.stateOf(sentenceSyntax(), NOTHING_SAID));
   }
@@ -43,7 +43,9 @@ export class Automaton {
   }
 
   private moveTo(state: State): Move {
-    if (!this.vocabulary.skipForced || state.choices.length !== 1) return { state, forced: [] };
+    // A forced number still takes its step: how well it suits the picture is what tells a wrong Costas code.
+    const isForcedWord = state.choices.length === 1 && state.choices[0] < this.vocabulary.words.length;
+    if (!this.vocabulary.skipForced || !isForcedWord) return { state, forced: [] };
     const onward = state.advance(state.choices[0]);
     return { state: onward.state, forced: [state.choices[0], ...onward.forced] };
   }

@@ -11,7 +11,8 @@ import {
   modulationOf,
 } from '../../../grammar/catalogue.js';
 import { CostasPrefix } from '../../../grammar/costas.js';
-import { PARAMETERS, type ParameterName, type ScalarName, type Values } from '../../../grammar/parameters.js';
+import { PARAMETERS, type ParameterName, type ScalarName } from '../../../grammar/parameters.js';
+import { valuesOf } from '../pulse.js';
 import { codeBounds, isValidValue } from '../validity.js';
 import { type RealName, UNIT_FRAME, valueAtLevel } from './levels.js';
 import { END, firstLevel, TIMING_WORDS, type Vocabulary, vocabularySize } from './vocabulary.js';
@@ -120,10 +121,8 @@ export class Semantics {
   private allowsValue(type: ModulationName, name: ScalarName, value: number): boolean {
     const { parameters, slots } = modulationOf(type);
     const least = Object.fromEntries(parameters.map((other) => [other, other === 'Code' ? [1] : 1]));
-    return (
-      isValidValue(type, name, value) &&
-      (slots?.({ ...least, [name]: value } as Values) ?? 1) <= this.vocabulary.maxSlots
-    );
+    const count = slots?.(valuesOf({ type, cf: 0, sweep: 'up', ...least, [name]: value })) ?? 1;
+    return isValidValue(type, name, value) && count <= this.vocabulary.maxSlots;
   }
 
   private afterCodeEntry(meaning: Meaning, type: ModulationName, entry: number): Meaning | undefined {

@@ -20,7 +20,7 @@ export interface Vocabulary {
   readonly maxCode: number;
   readonly maxCostas: number;
   readonly maxSlots: number;
-  /** Whether a token that the grammar forces is passed over, and so costs the decoder no step. */
+  /** Whether a word that the grammar forces is passed over, and so costs the decoder no step. */
   readonly skipForced: boolean;
 }
 
