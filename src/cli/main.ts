@@ -52,4 +52,4 @@ const commands = [
 ];
 for (const add of commands) add(program);
 
-await program.parseAsync().catch(fail);
+await program.parseAsync(process.argv).catch(fail);
