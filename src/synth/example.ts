@@ -11,7 +11,7 @@ import { Mix } from './mix.js';
 import { samplesWithin } from './pulse.js';
 import { placeOf } from './schedule.js';
 import type { Listening } from './source.js';
-import { firstIntervalsS, lastOf, slotsOf } from './train.js';
+import { endOf, firstIntervalsS, slotsOf } from './train.js';
 
 export interface ExampleOptions {
   /** In place of the dataset's. */
@@ -50,8 +50,7 @@ function drawStartS(signal: Signal, { length, receiver }: Dataset, draws: Draws)
   const { sampleRateHz } = receiver;
   const isEndless = signal.train !== undefined && signal.train.size === undefined;
   const [first] = slotsOf(signal, draws);
-  const last = (signal.train?.size && lastOf(slotsOf(signal, draws))) ?? first;
-  const room = length - samplesWithin(last.startS + last.widthS, sampleRateHz);
+  const room = length - samplesWithin(endOf(signal.train?.size ? slotsOf(signal, draws) : [first]), sampleRateHz);
   const latest = isEndless ? Math.min(room, samplesWithin(first.untilS, sampleRateHz) - 1) : room;
   return draws.stream('start').integer(0, Math.max(0, latest)) / sampleRateHz;
 }

@@ -32,6 +32,19 @@ class Rota {
     const { option, turn } = this.cycle[position % this.cycle.length];
     return { option, turn: Math.floor(position / this.cycle.length) * this.turnsEach[option] + turn };
   }
+
+  positionOf(option: number, turn: number): number {
+    const turns = this.turnsEach[option];
+    const inCycle = this.cycle.findIndex((entry) => entry.option === option && entry.turn === turn % turns);
+    return Math.floor(turn / turns) * this.cycle.length + inCycle;
+  }
+
+  /** How many of the first `count` positions each option has. */
+  tally(count: number): number[] {
+    const counts = this.turnsEach.map((turns) => turns * Math.floor(count / this.cycle.length));
+    for (const { option } of this.cycle.slice(0, count % this.cycle.length)) counts[option]++;
+    return counts;
+  }
 }
 
 const rotas = new WeakMap<object, Rota>();
@@ -42,10 +55,28 @@ function rotaOf<Option>(options: readonly Option[], weightOf: (option: Option) =
   return rota;
 }
 
+const classRota = ({ classes }: Dataset): Rota => rotaOf(classes, ({ weight }) => weight);
+const splitRota = ({ splits }: Dataset): Rota => rotaOf(splits, ({ share }) => share);
+
 /** Each class is split in the stated shares by itself. */
 export function placeOf(dataset: Dataset, index: number): { readonly classIndex: number; readonly split?: string } {
-  const { classes, splits } = dataset;
-  const { option, turn } = rotaOf(classes, ({ weight }) => weight).at(index);
+  const { splits } = dataset;
+  const { option, turn } = classRota(dataset).at(index);
   if (splits.length === 0) return { classIndex: option };
-  return { classIndex: option, split: splits[rotaOf(splits, ({ share }) => share).at(turn).option].name };
+  return { classIndex: option, split: splits[splitRota(dataset).at(turn).option].name };
+}
+
+/** The index of a class's example number `turn`, from 0. */
+export function indexOfTurn(dataset: Dataset, classIndex: number, turn: number): number {
+  return classRota(dataset).positionOf(classIndex, turn);
+}
+
+/** The exact number of examples in each class and in each split. */
+export function tallyOf(dataset: Dataset): { readonly classes: number[]; readonly splits: number[] } {
+  const classes = classRota(dataset).tally(dataset.count);
+  const perClass = dataset.splits.length > 0 ? classes.map((count) => splitRota(dataset).tally(count)) : [];
+  return {
+    classes,
+    splits: dataset.splits.map((_, split) => perClass.reduce((sum, counts) => sum + counts[split], 0)),
+  };
 }

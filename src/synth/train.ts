@@ -116,10 +116,11 @@ function* burstSlots(
   }
 }
 
-export function lastOf(slots: Iterable<Slot>): Slot | undefined {
-  let last: Slot | undefined;
-  for (last of slots);
-  return last;
+/** When the last pulse ends. */
+export function endOf(slots: Iterable<Slot>): number {
+  let endS = 0;
+  for (const { startS, widthS } of slots) endS = startS + widthS;
+  return endS;
 }
 
 /** Each pulse's slot in turn, without end for a train that has no size. */
@@ -137,18 +138,19 @@ export function* slotsOf(signal: Signal, draws: Draws): Generator<Slot> {
   const clock = new Clock();
   let firstIndex = 0;
   for (let burst = 0; burst < count; burst++) {
-    const last = lastOf(burstSlots(signal, train, draws, firstIndex, burst));
-    if (!last) continue;
+    const slots = (): Generator<Slot> => burstSlots(signal, train, draws, firstIndex, burst);
     const spacingS = draws.atPulse(firstIndex, burst).value(kind, value);
-    const shareS = { interval: spacingS, gap: last.untilS + spacingS, span: spacingS / count }[kind];
-    const spareS = kind === 'span' ? Math.max(0, shareS - last.startS - last.widthS) : 0;
+    const spareS = kind === 'span' ? Math.max(0, spacingS / count - endOf(slots())) : 0;
     const burstStartS = clock.nowS + draws.stream('burst start', burst).uniform(0, spareS);
-    clock.advance(shareS);
-    for (const slot of burstSlots(signal, train, draws, firstIndex, burst)) {
-      const untilS = slot.index === last.index ? clock.nowS : burstStartS + slot.untilS;
-      yield { ...slot, startS: burstStartS + slot.startS, untilS };
+    let held: Slot | undefined;
+    for (const slot of slots()) {
+      if (held) yield { ...held, startS: burstStartS + held.startS, untilS: burstStartS + held.untilS };
+      held = slot;
     }
-    firstIndex = last.index + 1;
+    if (!held) continue;
+    clock.advance({ interval: spacingS, gap: held.untilS + spacingS, span: spacingS / count }[kind]);
+    yield { ...held, startS: burstStartS + held.startS, untilS: clock.nowS };
+    firstIndex = held.index + 1;
   }
 }
 

@@ -12,8 +12,12 @@ export interface Background {
   readonly sampleRateHz: number;
 }
 
-/** The recordings that a spec names, by path. */
+/** The recordings that a spec names, by `backgroundKey`. */
 export type Backgrounds = ReadonlyMap<string, Background>;
+
+export function backgroundKey({ path, rate }: { readonly path: string; readonly rate?: number }): string {
+  return rate === undefined ? path : `${path} at ${rate} Hz`;
+}
 
 export class Playback implements Station {
   private readonly start: number;

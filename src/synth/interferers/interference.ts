@@ -7,7 +7,7 @@ import { writeTone } from '../../dsp/phasor.js';
 import type { Draws } from '../draws.js';
 import { BLOCK_SAMPLES } from '../pulse.js';
 import { type Listening, type Source, sampleAt } from '../source.js';
-import { type Backgrounds, Playback } from './background.js';
+import { type Backgrounds, backgroundKey, Playback } from './background.js';
 import { LteCell } from './lte.js';
 import type { Station, StationSettings } from './station.js';
 import { WlanChannel } from './wlan.js';
@@ -42,7 +42,7 @@ function tone({ carrierHz, sampleRateHz, power }: StationSettings, draws: Draws)
 function stationsOf(spec: Interferer, settings: StationSettings, draws: Draws, backgrounds?: Backgrounds): Station[] {
   if (spec.type === 'tone') return [tone(settings, draws)];
   if (spec.type === 'recording') {
-    const background = backgrounds?.get(spec.path);
+    const background = backgrounds?.get(backgroundKey(spec));
     if (!background) throw new InputError(`the recording ${spec.path} has not been loaded`);
     return [new Playback(background, settings, draws)];
   }

@@ -1,0 +1,103 @@
+/** Synthesised waveforms and scenes as capture files. */
+import { existsSync, readFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import type { Scene, Waveform } from '../compiler/program.js';
+import { type Iq, sampleCount } from '../dsp/iq.js';
+import { Rendering, type RenderOptions } from '../synth/rendering.js';
+import { annotatePulse } from './annotate-pulse.js';
+import { writeAtomic } from './atomic.js';
+import { loadBackgrounds } from './backgrounds.js';
+import { pulseLabelOf } from './dataset-label.js';
+import { checkRoom, freeBytesAt } from './disk-space.js';
+import { NPY_HEADER_BYTES } from './npy.js';
+import { type Annotation, sigmfMetadata, sigmfText } from './sigmf-meta.js';
+import { outputFormatOf, type WriteOptions, type Written, writeCapture } from './write.js';
+
+export interface SynthOptions extends RenderOptions, Pick<WriteOptions, 'datatype' | 'levelDbfs' | 'description'> {
+  /** Called after each block with its samples, and the number that there will be in all passes together. */
+  readonly onProgress?: (samples: number, total: number) => void;
+}
+
+export interface Synthesised extends Written {
+  readonly rendering: Rendering;
+  /** Whether there were more pulses than SigMF's annotations list. */
+  readonly annotationsCut: boolean;
+}
+
+/** Viewers load all annotations at once, and this many already make 50 MB of JSON. */
+export const MOST_ANNOTATIONS = 100_000;
+const SIDECAR_MARK = '"core:recorder": "sig2text"';
+
+function* annotationsOf(rendering: Rendering, tally: { count: number }): Generator<Annotation> {
+  const within = { firstSample: 0, sampleCount: rendering.sampleCount };
+  for (const sent of rendering.pulses()) {
+    if (++tally.count > MOST_ANNOTATIONS) return;
+    const annotation = annotatePulse(pulseLabelOf(sent), rendering, within);
+    yield { ...annotation, label: sent.name ?? annotation.label };
+  }
+}
+
+/**
+ * A .npy or raw file cannot say where the receiver was tuned, so if that was chosen for the user, SigMF metadata beside
+ * it does. One that an earlier run left is kept true.
+ */
+async function writeSidecar(
+  path: string,
+  rendering: Rendering,
+  datatype: string,
+  headerBytes: number,
+): Promise<string[]> {
+  const sidecar = `${path}.sigmf-meta`;
+  const isWanted = existsSync(sidecar) ? readFileSync(sidecar, 'utf8').includes(SIDECAR_MARK) : rendering.tunedToFit;
+  if (!isWanted || path === '-' || freeBytesAt(path) === Infinity) return [];
+  const { global, captures, annotations } = sigmfMetadata({ ...rendering, datatype });
+  const metadata = {
+    global: { ...global, 'core:dataset': basename(path) },
+    captures: captures.map((capture) => ({ ...capture, 'core:header_bytes': headerBytes })),
+    annotations,
+  };
+  await writeAtomic(sidecar, sigmfText(metadata));
+  return [sidecar];
+}
+
+/** Writes blocks one after another, in the format that the path's extension names. Memory is flat for any length. */
+export async function synthesiseToFile(
+  blocks: readonly (Waveform | Scene)[],
+  path: string,
+  options: SynthOptions = {},
+): Promise<Synthesised> {
+  const { format, datatype } = outputFormatOf(path, options.datatype);
+  const bytesPerSample = 2 * datatype.bytes;
+  const roomSamples = path === '-' ? Infinity : Math.floor(freeBytesAt(path) / bytesPerSample);
+  const backgrounds = options.backgrounds ?? (await loadBackgrounds(blocks));
+  // One sample more than the disk holds is enough to refuse it, without walking a billion pulses to find its length.
+  const maxSamples = Math.min(options.maxSamples ?? Infinity, roomSamples + 1);
+  const rendering = new Rendering(blocks, { ...options, backgrounds, maxSamples });
+  if (path !== '-') checkRoom(path, rendering.sampleCount * bytesPerSample);
+
+  const setsLevel = options.levelDbfs !== undefined || datatype.kind !== 'f';
+  const total = rendering.sampleCount * (setsLevel ? 2 : 1);
+  async function* reported(): AsyncGenerator<Iq> {
+    for (const block of rendering.blocks()) {
+      yield block;
+      options.onProgress?.(sampleCount(block), total);
+      // Lets Ctrl-C be heard while the peak is sought, when nothing is written.
+      await setImmediate();
+    }
+  }
+  const { sampleRateHz, centerHz } = rendering;
+  const tally = { count: 0 };
+  const annotations = annotationsOf(rendering, tally);
+  const written = await writeCapture(path, { sampleRateHz, centerHz, blocks: reported }, { ...options, annotations });
+  const isBare = format === 'npy' || format === 'raw';
+  const sidecars = isBare
+    ? await writeSidecar(path, rendering, written.datatype, format === 'npy' ? NPY_HEADER_BYTES : 0)
+    : [];
+  return {
+    ...written,
+    files: [...written.files, ...sidecars],
+    rendering,
+    annotationsCut: tally.count > MOST_ANNOTATIONS,
+  };
+}
