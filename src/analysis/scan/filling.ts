@@ -1,0 +1,57 @@
+/** A strong signal that fills a region leaves no noise to measure it against. Its steady envelope gives it away. */
+import { type Box, wholeBox } from '../../dsp/find/box.js';
+import { type Iq, powerOf, sampleCount } from '../../dsp/iq.js';
+import { meanOf, medianOf, sumOf } from '../../dsp/statistics.js';
+import { powerSpectrogram } from '../../dsp/stft.js';
+import { localMoments } from './envelope.js';
+import { type Group, groupOf } from './groups.js';
+import { CLEAN_NOISE } from './plane.js';
+
+const BLOCK_SAMPLES = 16;
+/** E|x|⁴ / (E|x|²)² is below this for a pulse 8 dB over the noise. Two pulses at once give 1.5. */
+const STEADY_KURTOSIS = 1.27;
+/** A block with less than this share of the median power is a pause. */
+const PAUSE_SHARE = 0.1;
+/** So many samples at each end may be a pulse's rise and fall. */
+const EDGE_SAMPLES = 64;
+/** The band leaves out this share of the power at each side. */
+const OUTSIDE_SHARE = 0.04;
+const BAND_BINS = 256;
+
+function occupiedBand(samples: Iq): Pick<Box, 'low' | 'high'> {
+  const window = Math.min(BAND_BINS, sampleCount(samples));
+  const spectrum = powerSpectrogram(samples, { frames: 1, bins: BAND_BINS, window }, undefined, 1);
+  const outside = OUTSIDE_SHARE * sumOf(spectrum);
+  let [first, last] = [0, BAND_BINS - 1];
+  for (let sum = spectrum[first]; sum < outside; sum += spectrum[first]) first++;
+  for (let sum = spectrum[last]; sum < outside; sum += spectrum[last]) last--;
+  return { low: (first - 0.5) / BAND_BINS - 0.5, high: (last + 0.5) / BAND_BINS - 0.5 };
+}
+
+export function fillingSignal(samples: Iq): Group | undefined {
+  const power = powerOf(samples);
+  const blocks = Math.max(1, Math.floor(power.length / BLOCK_SAMPLES));
+  const levels = Float32Array.from({ length: blocks }, (_, block) =>
+    meanOf(power, block * BLOCK_SAMPLES, Math.min(power.length, (block + 1) * BLOCK_SAMPLES)),
+  );
+  const pause = PAUSE_SHARE * medianOf(levels);
+  const isOn = (value: number): boolean => value > pause;
+  const [first, end] = [levels.findIndex(isOn), levels.findLastIndex(isOn) + 1];
+  const fills = first >= 0 && Math.max(first, blocks - end) * BLOCK_SAMPLES <= EDGE_SAMPLES;
+  if (!fills || !levels.subarray(first, end).every(isOn)) return undefined;
+
+  const on = power.subarray(first * BLOCK_SAMPLES, end === blocks ? undefined : end * BLOCK_SAMPLES);
+  const { ratio, mean } = localMoments(on, BLOCK_SAMPLES, Math.min(BLOCK_SAMPLES, on.length));
+  if (!(ratio < STEADY_KURTOSIS)) return undefined;
+  const signal = mean * Math.sqrt(Math.min(1, 2 - ratio));
+  return groupOf([
+    {
+      ...wholeBox(power.length),
+      ...occupiedBand(samples),
+      power: signal,
+      noisePower: Math.max(CLEAN_NOISE, mean - signal),
+      surprise: Infinity,
+      timeStep: BLOCK_SAMPLES,
+    },
+  ]);
+}

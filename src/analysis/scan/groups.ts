@@ -1,0 +1,162 @@
+/** Joins the patches that belong to one pulse: its hops, the halves of a hybrid, its skirts and spectral lines. */
+
+import type { Box } from '../../dsp/find/box.js';
+import type { Iq } from '../../dsp/iq.js';
+import { extremesOf, sumOf } from '../../dsp/statistics.js';
+import { isNoiseLike, kurtosisIn, widen } from './envelope.js';
+import { lengthOf, type Patch, widthOf } from './outline.js';
+
+/** The rectangle round some patches, with their mean power over its time. */
+export interface Group extends Patch {
+  readonly patches: readonly Patch[];
+}
+
+/** The patches of one pulse measure within this ratio of each other's power. */
+const SAME_POWER = 3.5;
+/** A piece of a pulse with less energy than this, over the noise's power, may have been missed. */
+const HIDDEN_ENERGY = 130;
+/** A drooping tail keeps at least this share of the pulse's power. */
+const TAIL_SHARE = 0.05;
+
+export const energyOf = (patch: Patch): number => patch.power * lengthOf(patch);
+
+/** Samples between two boxes; negative if they overlap in time. */
+export function timeGap(a: Box, b: Box): number {
+  return Math.max(a.first, b.first) - Math.min(a.end, b.end);
+}
+
+/** Cycles per sample between two bands, the short way round; negative if they overlap. */
+export function bandGap(a: Box, b: Box): number {
+  const apart = (a.low + a.high - b.low - b.high) / 2;
+  return Math.abs(apart - Math.round(apart)) - (widthOf(a) + widthOf(b)) / 2;
+}
+
+/** The narrowest band that holds them all. It wraps round only if that saves most of the circle. */
+function bandAround(boxes: readonly Box[]): Pick<Box, 'low' | 'high'> {
+  const around = (turnOf: (box: Box) => number): Pick<Box, 'low' | 'high'> => {
+    const [low] = extremesOf(boxes.map((box) => box.low + turnOf(box)));
+    const [, high] = extremesOf(boxes.map((box) => box.high + turnOf(box)));
+    return { low, high: Math.min(high, low + 1) };
+  };
+  const straight = around(({ low, high }) => (low + high > 1 ? -1 : 0));
+  const wrapped = around(({ low, high }) => (low + high < 0 ? 1 : 0));
+  return wrapped.high - wrapped.low < 0.3 * (straight.high - straight.low) ? wrapped : straight;
+}
+
+export function groupOf(patches: readonly Patch[]): Group {
+  const [first] = extremesOf(patches.map((patch) => patch.first));
+  const [, end] = extremesOf(patches.map((patch) => patch.end));
+  const main = patches.reduce((a, b) => (energyOf(b) > energyOf(a) ? b : a));
+  const covered = Math.min(end - first, sumOf(patches.map(lengthOf)));
+  // Faint skirts would only blur the band.
+  const strong = patches.filter((patch) => patch.power >= TAIL_SHARE * main.power);
+  return {
+    first,
+    end,
+    ...bandAround(strong),
+    power: sumOf(patches.map(energyOf)) / covered,
+    noisePower: main.noisePower,
+    surprise: sumOf(patches.map((patch) => patch.surprise)),
+    timeStep: main.timeStep,
+    patches,
+  };
+}
+
+const timeSlack = (a: Patch, b: Patch): number => 1.5 * (a.timeStep + b.timeStep);
+
+function bandsTouch(a: Patch, b: Patch): boolean {
+  return bandGap(a, b) <= 0.5 * Math.max(widthOf(a), widthOf(b)) + 2 / Math.min(lengthOf(a), lengthOf(b));
+}
+
+/** How far apart in time two patches of one pulse can lie. */
+function reachOf(a: Patch, b: Patch): number {
+  const hidden = HIDDEN_ENERGY * Math.min(a.noisePower / a.power, b.noisePower / b.power);
+  return timeSlack(a, b) + Math.min(hidden, 2 * Math.max(lengthOf(a), lengthOf(b)));
+}
+
+/** Whether one takes over where the other stops. */
+function follows(a: Patch, b: Patch): boolean {
+  const gap = timeGap(a, b);
+  const shorter = Math.min(lengthOf(a), lengthOf(b));
+  if (gap > reachOf(a, b) || -gap > Math.min(timeSlack(a, b) + 0.25 * shorter, 0.7 * shorter)) return false;
+  const [weak, strong] = a.power < b.power ? [a, b] : [b, a];
+  if (strong.power <= SAME_POWER * weak.power) return true;
+  return weak.power >= TAIL_SHARE * strong.power && gap <= timeSlack(a, b) && bandsTouch(a, b);
+}
+
+/** Whether the shorter lies within the longer's time, near enough. */
+export function isDuring(a: Patch, b: Patch): boolean {
+  const [short, long] = lengthOf(a) < lengthOf(b) ? [a, b] : [b, a];
+  const outside = Math.max(0, long.first - short.first) + Math.max(0, short.end - long.end);
+  return outside <= timeSlack(a, b) + 0.15 * lengthOf(short);
+}
+
+function isSkirt(a: Patch, b: Patch): boolean {
+  const [short, long] = lengthOf(a) < lengthOf(b) ? [a, b] : [b, a];
+  const isAsLong = lengthOf(short) > 0.7 * lengthOf(long);
+  if (!isDuring(a, b) || (!isAsLong && short.power > SAME_POWER * long.power)) return false;
+  // Two strong signals with a clear gap between their bands are two, unless their envelope says otherwise.
+  const isFaint = Math.min(a.power, b.power) < 0.3 * Math.max(a.power, b.power);
+  return isFaint ? bandsTouch(a, b) : bandGap(a, b) <= 0.1 * Math.max(widthOf(a), widthOf(b)) + 2 / lengthOf(short);
+}
+
+/** The sets of items that `belong` links, directly or through others. */
+function linked<Item extends Patch>(items: readonly Item[], belong: (a: Item, b: Item) => boolean): Item[][] {
+  const sorted = items.toSorted((a, b) => a.first - b.first);
+  const setOf = new Map(sorted.map((item) => [item, [item]]));
+  let open: Item[] = [];
+  for (const item of sorted) {
+    open = open.filter((earlier) => item.first - earlier.end <= 4 * (lengthOf(earlier) + lengthOf(item)) + 2048);
+    for (const earlier of open) {
+      const [a, b] = [setOf.get(earlier) ?? [], setOf.get(item) ?? []];
+      if (a === b || !belong(earlier, item)) continue;
+      const [small, large] = a.length < b.length ? [a, b] : [b, a];
+      for (const member of small) {
+        large.push(member);
+        setOf.set(member, large);
+      }
+    }
+    open.push(item);
+  }
+  return [...new Set(setOf.values())];
+}
+
+const merged = (groups: readonly Group[]): Group => groupOf(groups.flatMap((group) => group.patches));
+
+function join(groups: readonly Group[], belong: (a: Group, b: Group) => boolean): Group[] {
+  return linked(groups, belong).map((set) => (set.length === 1 ? set[0] : merged(set)));
+}
+
+/** Signals that start and stop together are one pulse if their sum is steadier than independent ones would make it. */
+function joinLines(samples: Iq, groups: readonly Group[]): Group[] {
+  const together = (a: Group, b: Group): boolean =>
+    isDuring(a, b) && Math.min(lengthOf(a), lengthOf(b)) > 0.7 * Math.max(lengthOf(a), lengthOf(b));
+  return linked(groups, together).flatMap((set) => {
+    if (set.length === 1) return set;
+    const whole = merged(set);
+    const total = sumOf(set.map((group) => group.power));
+    const ifIndependent = 2 - sumOf(set.map((group) => (group.power / total) ** 2));
+    const { value } = kurtosisIn(samples, widen({ ...whole, ...bandAround(set) }, 1.5), whole.noisePower);
+    return value < (1 + ifIndependent) / 2 ? [whole] : set;
+  });
+}
+
+export function groupPatches(samples: Iq, patches: readonly Patch[]): { pulses: Group[]; bursts: Group[] } {
+  const bursts: Group[] = [];
+  const passed = new Set<Group>();
+  const setBurstsAside = (groups: readonly Group[]): Group[] => {
+    for (const group of groups) {
+      if (passed.has(group)) continue;
+      if (isNoiseLike(samples, group, group.noisePower)) bursts.push(group);
+      else passed.add(group);
+    }
+    return groups.filter((group) => passed.has(group));
+  };
+  const singles = patches.map((patch) => groupOf([patch]));
+  const solid = setBurstsAside(join(singles, isSkirt));
+  const anyFollows = (a: Group, b: Group): boolean =>
+    follows(a, b) ||
+    (timeGap(a, b) <= reachOf(a, b) && a.patches.some((one) => b.patches.some((other) => follows(one, other))));
+  const pulses = setBurstsAside(joinLines(samples, join(join(solid, anyFollows), isSkirt)));
+  return { pulses, bursts };
+}

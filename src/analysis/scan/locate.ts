@@ -1,0 +1,101 @@
+/** Where the pulses lie in a stretch of samples, and where the noise-like bursts do. */
+
+import { type Box, wholeBox } from '../../dsp/find/box.js';
+import { type Iq, sampleCount } from '../../dsp/iq.js';
+import { quantileOf } from '../../dsp/statistics.js';
+import { isSurelySteady, kurtosisIn, widen } from './envelope.js';
+import { liveBins, smoothSpectrum } from './floor.js';
+import { bandGap, type Group, groupOf, groupPatches, timeGap } from './groups.js';
+import { lengthOf, widthOf } from './outline.js';
+import { clearSkirts, findPatches } from './patches.js';
+import { CLEAN_NOISE, type Clutter, Plane } from './plane.js';
+
+export interface Located {
+  readonly pulses: readonly Group[];
+  /** Noise-like signals, such as WLAN packets. Pulses may lie within them. */
+  readonly bursts: readonly Group[];
+  /** A signal of steady envelope that is on throughout, and so looks like part of the noise floor. */
+  readonly steady?: Group;
+  /** The noise's power in the whole sampled band at a sample, without any bursts. */
+  noiseAt(sample: number): number;
+}
+
+/** Windows for short pulses, for most, and for long narrow ones. */
+const WINDOWS = { short: 16, main: 128, long: 1024 } as const;
+/** A plane needs this many windows' worth of samples to measure its own floor. */
+const LEAST_WINDOWS = 24;
+/** Noise alone gives a pulse this surprising less than once in a billion samples. */
+const PULSE_SURPRISE = 26;
+/** Each pass takes the bursts found so far as noise, and looks again. */
+const MAX_PASSES = 3;
+/** Interference is less even than noise, so its floor is set this much above its mean. */
+const CLUTTER_MARGIN = 1.2;
+/** A floor this far above its lower quartile may be a signal. */
+const STEADY_RATIO = 1.7;
+
+function clutterOf(plane: Plane, burst: Group): Clutter & { power: number } {
+  const measured = plane.bandProfile(plane.framesOf(burst), [0, plane.bins], plane.power);
+  const [first, end] = plane.binsOf(widen(burst, 1.25));
+  // The median is wide enough to pass over a radar's line.
+  const smooth = smoothSpectrum(measured, Math.min(8, (end - first) >> 2));
+  const isInBand = (bin: number): boolean => ((bin - first + 1) & (plane.bins - 1)) < end - first + 2;
+  return { ...burst, density: smooth.map((power, bin) => (isInBand(bin) ? CLUTTER_MARGIN * power : 0)) };
+}
+
+/** Whether most of `inner` lies within `outer`. */
+export function liesWithin(inner: Box, outer: Box): boolean {
+  return -timeGap(inner, outer) > 0.5 * lengthOf(inner) && -bandGap(inner, outer) > 0.5 * widthOf(inner);
+}
+
+/** The band in which the floor stands high, if what fills it has a steady envelope. */
+function steadySignal(samples: Iq, plane: Plane): Group | undefined {
+  const { shape } = plane;
+  const noisePower = quantileOf(
+    liveBins(shape).length > shape.length / 4 ? liveBins(shape).map((bin) => shape[bin]) : shape,
+    0.25,
+  );
+  const isHigh = (noise: number): boolean => noise > STEADY_RATIO * noisePower;
+  if (!shape.some(isHigh)) return undefined;
+  const band = plane.bandOf([shape.findIndex(isHigh), shape.findLastIndex(isHigh) + 1]);
+  const box = { ...wholeBox(sampleCount(samples)), ...band };
+  if (!isSurelySteady(kurtosisIn(samples, widen(box, 1.2), noisePower))) return undefined;
+  const power = shape.reduce((sum, noise) => sum + (isHigh(noise) ? noise - noisePower : 0), 0) / shape.length;
+  return groupOf([{ ...box, power, noisePower, surprise: Infinity, timeStep: plane.hop }]);
+}
+
+/** The samples must peak at a power of about 1. */
+export function locate(samples: Iq): Located {
+  const fits = (window: number): boolean => sampleCount(samples) >= LEAST_WINDOWS * window;
+  const main = new Plane(samples, fits(WINDOWS.main) ? WINDOWS.main : WINDOWS.short);
+  const planes = [main];
+  if (fits(WINDOWS.main)) planes.unshift(new Plane(samples, WINDOWS.short, main.drift));
+  if (fits(WINDOWS.long)) planes.push(new Plane(samples, WINDOWS.long, main.drift));
+
+  const bursts: Group[] = [];
+  const clutter: ReturnType<typeof clutterOf>[] = [];
+  let pulses: Group[] = [];
+  for (let pass = 1; pass <= MAX_PASSES; pass++) {
+    const found = groupPatches(samples, findPatches(planes, main));
+    pulses = found.pulses;
+    if (found.bursts.length === 0 || pass === MAX_PASSES) break;
+    // A pulse under a burst looks like noise too, until the burst is counted as noise.
+    const outermost: Group[] = [];
+    for (const burst of found.bursts.sort((a, b) => lengthOf(b) * widthOf(b) - lengthOf(a) * widthOf(a))) {
+      if (!outermost.some((larger) => liesWithin(burst, larger))) outermost.push(burst);
+    }
+    bursts.push(...outermost.filter((burst) => !bursts.some((earlier) => liesWithin(burst, earlier))));
+    clutter.push(...outermost.map((burst) => clutterOf(main, burst)));
+    for (const plane of planes) {
+      plane.reset(clutter);
+      for (const burst of clutter) clearSkirts(plane, burst, true);
+    }
+  }
+
+  const meanNoise = liveBins(main.shape).reduce((sum, bin) => sum + main.shape[bin], 0) / main.bins;
+  return {
+    pulses: pulses.filter((pulse) => pulse.surprise >= PULSE_SURPRISE),
+    bursts,
+    steady: steadySignal(samples, main),
+    noiseAt: (sample) => Math.max(CLEAN_NOISE, meanNoise * main.levelAt(sample)),
+  };
+}

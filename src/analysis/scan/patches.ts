@@ -1,0 +1,84 @@
+/** Takes a stretch of signal apart into rectangles, the strongest first. */
+import type { Box } from '../../dsp/find/box.js';
+import { outline, type Patch, widthOf } from './outline.js';
+import { independentCells, type Plane } from './plane.js';
+import { excessFor, type Tile, type TileSearch, visitTiles } from './tiles.js';
+
+/** Tiles this surprising are outlined, and outlines this surprising are kept. */
+const SEED_SURPRISE = 15;
+const PATCH_SURPRISE = 19;
+/** The floor is known no better than this, so a fainter excess means nothing however large its tile. */
+const LEAST_EXCESS = 0.25;
+/** Each round finds what was simultaneous with the finds of the round before. */
+const MAX_ROUNDS = 8;
+/** Longer tiles are left to a plane of longer windows, and wider ones to a plane of shorter windows. */
+const SPECIALIST_CELLS = 8;
+/**
+ * Sidelobes fall as the square of the distance from a signal's band. These bound their density there, for the steady
+ * skirt of a phase code as wide as the band, and for a window that holds one edge or phase reversal.
+ */
+const SKIRT = { steady: 0.12, edge: 0.4 } as const;
+
+/** Takes from each cell near a signal as much as its sidelobes could have put there. */
+export function clearSkirts(plane: Plane, signal: Box & { readonly power: number }, keepBand = false): void {
+  const { bins, excess } = plane;
+  const [firstBin, endBin] = plane.binsOf(signal);
+  const middle = (signal.low + signal.high) / 2;
+  const strength = signal.power * (SKIRT.steady * widthOf(signal) + SKIRT.edge / bins);
+  const skirt = plane.noiseDuring(signal).map((noise, bin) => {
+    const isInBand = ((bin - firstBin + 1) & (bins - 1)) < endBin - firstBin + 2 || endBin - firstBin + 2 >= bins;
+    if (isInBand) return keepBand ? 0 : Infinity;
+    const distance = Math.sin(Math.PI * (bin / bins - 0.5 - middle)) / Math.PI;
+    return strength / distance ** 2 / noise;
+  });
+  const [firstFrame, endFrame] = plane.framesTouching(signal);
+  for (let frame = firstFrame; frame < endFrame; frame++) {
+    for (let bin = 0, cell = frame * bins; bin < bins; bin++, cell++) {
+      if (excess[cell] > 0) excess[cell] = Math.max(0, excess[cell] - skirt[bin]);
+    }
+  }
+}
+
+function seedsOf(plane: Plane, main: Plane): Tile[] {
+  const search: TileSearch = {
+    maxFrames: plane.bins < main.bins ? SPECIALIST_CELLS : Infinity,
+    maxBins: plane.bins > main.bins ? SPECIALIST_CELLS : Infinity,
+    threshold: (frames, bins) => Math.max(LEAST_EXCESS, excessFor(SEED_SURPRISE, independentCells(frames, bins))),
+  };
+  const seeds: Tile[] = [];
+  visitTiles(plane, search, (tile, isPeak) => isPeak && seeds.push(tile));
+  return seeds.sort((a, b) => b.fit - a.fit);
+}
+
+/** Outlines each seed that no find of this round has touched. Says whether any had to wait. */
+function takeRound(planes: readonly Plane[], plane: Plane, seeds: readonly Tile[], patches: Patch[]): boolean {
+  const isTouched = new Uint8Array(plane.frames);
+  let someWaited = false;
+  for (const seed of seeds) {
+    if (isTouched.subarray(seed.frame, seed.frame + seed.frames).includes(1)) {
+      someWaited = true;
+      continue;
+    }
+    const patch = outline(planes, plane, plane.boxOf(seed));
+    isTouched.fill(1, ...plane.framesTouching(patch));
+    if (patch.surprise >= PATCH_SURPRISE) {
+      patches.push(patch);
+      for (const each of planes) clearSkirts(each, patch);
+      someWaited = true;
+    } else {
+      clearSkirts(plane, { ...patch, power: 0 });
+    }
+  }
+  return someWaited;
+}
+
+/** `planes` go from short windows to long ones. What is found is cleared from them. */
+export function findPatches(planes: readonly Plane[], main: Plane): Patch[] {
+  const patches: Patch[] = [];
+  for (const plane of [main, ...planes.filter((other) => other !== main).reverse()]) {
+    for (let round = 0; round < MAX_ROUNDS; round++) {
+      if (!takeRound(planes, plane, seedsOf(plane, main), patches)) break;
+    }
+  }
+  return patches;
+}

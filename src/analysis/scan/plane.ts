@@ -1,0 +1,228 @@
+/** A stretch of samples as a spectrogram at one resolution, measured against its own noise. */
+
+import type { Box } from '../../dsp/find/box.js';
+import { type Iq, sampleCount } from '../../dsp/iq.js';
+import { extremesOf, meanOf } from '../../dsp/statistics.js';
+import { powerSpectrogram } from '../../dsp/stft.js';
+import { type BlockSpectra, levelsOf, quietSpectrum, smoothSpectrum, typicalLevel } from './floor.js';
+import type { Grid, Tile } from './tiles.js';
+
+/** Indices of frames or bins, the end excluded. Those of bins may pass the last bin, and then wrap round. */
+export type Range = readonly [first: number, end: number];
+
+/** Interference that counts as noise while it lasts. */
+export interface Clutter extends Box {
+  /** Power by bin, for any number of bins. */
+  readonly density: Float32Array;
+}
+
+/** The noise's level through a stretch, relative to its shape. */
+export interface Drift {
+  readonly levels: Float32Array;
+  readonly samplesPerLevel: number;
+}
+
+/** The samples peak at a power of 1, and a clean capture counts as having this much noise. */
+export const CLEAN_NOISE = 1e-7;
+/** Stop bands count as no quieter than this share of the pass band, since they hold little but leakage. */
+const STOP_BAND_SHARE = 0.05;
+const BLOCK_FRAMES = 16;
+const LEAST_BLOCKS = 8;
+/** The level of the noise is averaged over this many samples to each side. */
+const DRIFT_REACH = 32_768;
+/** The shape is smoothed over this many bins to each side. A bin that stands well above that holds a steady tone. */
+const SMOOTHING_BINS = 4;
+const TONE_DEVIATIONS = 3.5;
+/** Beyond this ratio to the typical floor, a steady tone clicks where the samples end. */
+const CLICKING_TONE = 4;
+
+/** How many independent values a rectangle of Hann-windowed, half-overlapped cells is worth, far out in its tail. */
+export function independentCells(frames: number, bins: number): number {
+  return Math.max(1, frames / 1.1) * Math.max(1, (bins + 0.5) / 2.2);
+}
+
+export class Plane implements Grid {
+  readonly frames: number;
+  /** Samples from one frame to the next. */
+  readonly hop: number;
+  readonly excess: Float32Array;
+  readonly power: Float32Array;
+  readonly drift: Drift;
+  /** The noise in each bin, from −fs/2 upwards, where the drift's level is 1. */
+  readonly shape: Float32Array;
+  private clutter: readonly Clutter[] = [];
+
+  /** Without `drift`, the plane measures it. */
+  constructor(
+    samples: Iq,
+    readonly bins: number,
+    drift?: Drift,
+  ) {
+    this.frames = Math.max(2, Math.ceil((2 * sampleCount(samples)) / bins));
+    this.hop = sampleCount(samples) / this.frames;
+    this.power = powerSpectrogram(samples, { frames: this.frames, bins, window: bins });
+    this.excess = new Float32Array(this.power.length);
+    const spectra = this.blockSpectra();
+    const samplesPerBlock = sampleCount(samples) / spectra.blocks;
+    this.drift = drift ?? driftOf(spectra, samplesPerBlock);
+    const levels = Float32Array.from({ length: spectra.blocks }, (_, block) =>
+      this.levelAt((block + 0.5) * samplesPerBlock),
+    );
+    this.shape = settleShape(quietSpectrum(spectra, levels), this.frames);
+    if (extremesOf(this.shape)[1] > CLICKING_TONE * typicalLevel(this.shape)) this.dropOverhang();
+    this.reset([]);
+  }
+
+  /** Forgets all that was cleared, and measures every cell again, with `clutter` as part of the noise. */
+  reset(clutter: readonly Clutter[]): void {
+    this.clutter = clutter;
+    const { bins, power, excess } = this;
+    const inverse = this.shape.map((noise) => 1 / noise);
+    for (let frame = 0; frame < this.frames; frame++) {
+      const scale = 1 / this.levelAt((frame + 0.5) * this.hop);
+      for (let bin = 0, cell = frame * bins; bin < bins; bin++, cell++) {
+        excess[cell] = power[cell] * inverse[bin] * scale - 1;
+      }
+    }
+    for (const burst of clutter) {
+      const [first, end] = this.framesTouching(burst);
+      const density = this.resample(burst.density);
+      for (let frame = first; frame < end; frame++) {
+        for (let bin = 0, cell = frame * bins; bin < bins; bin++, cell++) {
+          if (density[bin] > 0) excess[cell] = Math.min(excess[cell], power[cell] / density[bin] - 1);
+        }
+      }
+    }
+  }
+
+  /** The noise in each bin in the middle of the box's time, clutter included. */
+  noiseDuring({ first, end }: Box): Float32Array {
+    const middle = (first + end) / 2;
+    const level = this.levelAt(middle);
+    let noise = this.shape.map((value) => value * level);
+    for (const burst of this.clutter) {
+      if (middle < burst.first || middle >= burst.end) continue;
+      const density = this.resample(burst.density);
+      noise = noise.map((value, bin) => Math.max(value, density[bin]));
+    }
+    return noise;
+  }
+
+  /** The power that white noise would have, if it were as dense as the noise is in the box. */
+  noiseIn(box: Box): number {
+    const noise = this.noiseDuring(box);
+    const [first, end] = this.binsOf(box);
+    let sum = 0;
+    for (let bin = first; bin < end; bin++) sum += noise[bin & (this.bins - 1)];
+    return sum / (end - first);
+  }
+
+  levelAt(sample: number): number {
+    const { levels, samplesPerLevel } = this.drift;
+    return levels[Math.min(levels.length - 1, Math.floor(sample / samplesPerLevel))];
+  }
+
+  /** The frames centred within the box: at least one. */
+  framesOf({ first, end }: Pick<Box, 'first' | 'end'>): Range {
+    const firstFrame = Math.max(0, Math.min(this.frames - 1, Math.round(first / this.hop)));
+    return [firstFrame, Math.max(firstFrame + 1, Math.min(this.frames, Math.round(end / this.hop)))];
+  }
+
+  /** The frames whose windows reach into the box. */
+  framesTouching({ first, end }: Box): Range {
+    return this.framesOf({ first: first - this.hop, end: end + this.hop });
+  }
+
+  /** The bins centred within the box: at least one. */
+  binsOf({ low, high }: Box): Range {
+    const first = Math.round((low + 0.5) * this.bins + 0.5);
+    return [first, Math.max(first + 1, Math.min(first + this.bins, Math.round((high + 0.5) * this.bins + 0.5)))];
+  }
+
+  timeOf([first, end]: Range): Pick<Box, 'first' | 'end'> {
+    return { first: Math.round(first * this.hop), end: Math.round(end * this.hop) };
+  }
+
+  bandOf([first, end]: Range): Pick<Box, 'low' | 'high'> {
+    const low = ((first & (this.bins - 1)) - 0.5) / this.bins - 0.5;
+    return { low, high: low + (end - first) / this.bins };
+  }
+
+  boxOf({ frame, frames, bin, bins }: Tile): Box {
+    return { ...this.timeOf([frame, frame + frames]), ...this.bandOf([bin, bin + bins]) };
+  }
+
+  /** The mean excess of each frame. */
+  timeProfile([firstFrame, endFrame]: Range, [firstBin, endBin]: Range): Float32Array {
+    const { bins, excess } = this;
+    const profile = new Float32Array(endFrame - firstFrame);
+    for (let frame = firstFrame; frame < endFrame; frame++) {
+      let sum = 0;
+      for (let bin = firstBin; bin < endBin; bin++) sum += excess[frame * bins + (bin & (bins - 1))];
+      profile[frame - firstFrame] = sum / (endBin - firstBin);
+    }
+    return profile;
+  }
+
+  /** The mean of each bin's `cells`, which are the excess unless others are given. */
+  bandProfile([firstFrame, endFrame]: Range, [firstBin, endBin]: Range, cells = this.excess): Float32Array {
+    const { bins } = this;
+    const profile = new Float32Array(endBin - firstBin);
+    for (let frame = firstFrame; frame < endFrame; frame++) {
+      for (let bin = firstBin; bin < endBin; bin++) profile[bin - firstBin] += cells[frame * bins + (bin & (bins - 1))];
+    }
+    for (let index = 0; index < profile.length; index++) profile[index] /= endFrame - firstFrame;
+    return profile;
+  }
+
+  excessIn(box: Box): number {
+    return meanOf(this.timeProfile(this.framesOf(box), this.binsOf(box)));
+  }
+
+  /** The largest value of `density` near each of this plane's bins. */
+  private resample(density: Float32Array): Float32Array {
+    const ratio = density.length / this.bins;
+    const reach = Math.floor(ratio / 2);
+    return this.shape.map((_, bin) => {
+      let largest = 0;
+      for (let step = -reach; step <= reach; step++) {
+        largest = Math.max(largest, density[(Math.round(bin * ratio) + step) & (density.length - 1)]);
+      }
+      return largest;
+    });
+  }
+
+  /** The first and last windows overhang the samples. Each takes its neighbour's place. */
+  private dropOverhang(): void {
+    const { bins, frames, power } = this;
+    power.copyWithin(0, bins, 2 * bins);
+    power.copyWithin((frames - 1) * bins, (frames - 2) * bins, (frames - 1) * bins);
+  }
+
+  private blockSpectra(): BlockSpectra {
+    const { bins, frames } = this;
+    const blocks = Math.max(Math.min(LEAST_BLOCKS, frames >> 1), Math.floor(frames / BLOCK_FRAMES));
+    const power = new Float32Array(blocks * bins);
+    for (let block = 0; block < blocks; block++) {
+      const span: Range = [Math.floor((block * frames) / blocks), Math.floor(((block + 1) * frames) / blocks)];
+      power.set(this.bandProfile(span, [0, bins], this.power), block * bins);
+    }
+    return { power, blocks, bins, scatter: independentCells(frames / blocks, 1) ** -0.5 };
+  }
+}
+
+function driftOf(spectra: BlockSpectra, samplesPerLevel: number): Drift {
+  if (spectra.blocks * samplesPerLevel < 2 * DRIFT_REACH) return { levels: Float32Array.of(1), samplesPerLevel };
+  const shape = quietSpectrum(spectra).map((noise) => Math.max(noise, CLEAN_NOISE));
+  const levels = levelsOf(spectra, shape, Math.ceil(DRIFT_REACH / samplesPerLevel));
+  const least = CLEAN_NOISE / typicalLevel(shape);
+  return { levels: levels.map((level) => Math.max(level, least)), samplesPerLevel };
+}
+
+/** Smooths away the scatter of a measured shape, but not its tones, and lifts its stop bands. */
+function settleShape(measured: Float32Array, frames: number): Float32Array {
+  const smooth = smoothSpectrum(measured, Math.min(SMOOTHING_BINS, measured.length >> 4));
+  const least = Math.max(CLEAN_NOISE, STOP_BAND_SHARE * typicalLevel(smooth));
+  const toneRatio = 1 + TONE_DEVIATIONS / Math.sqrt(frames);
+  return smooth.map((noise, bin) => Math.max(least, measured[bin] > toneRatio * noise ? measured[bin] : noise));
+}
