@@ -1,4 +1,4 @@
-/** Progress on standard error, with the rate and the time left. */
+/** Progress with the rate and the time left: on standard error, or as messages to a parent that forked this process. */
 
 /** Work that ends sooner than this shows nothing. */
 const TERMINAL_DELAY_MS = 500;
@@ -33,6 +33,7 @@ export class Progress {
   private readonly stream: NonNullable<ProgressOptions['stream']>;
   private readonly nowMs: () => number;
   private readonly redraws: boolean;
+  private readonly hasParent: boolean;
   private readonly startMs: number;
   private nextShowMs: number;
   private doneThisRun = 0;
@@ -41,7 +42,8 @@ export class Progress {
   constructor(private readonly options: ProgressOptions) {
     this.stream = options.stream ?? process.stderr;
     this.nowMs = options.nowMs ?? (() => performance.now());
-    this.redraws = this.stream.isTTY === true && process.env.TERM !== 'dumb';
+    this.hasParent = options.stream === undefined && process.connected === true;
+    this.redraws = this.hasParent || (this.stream.isTTY === true && process.env.TERM !== 'dumb');
     this.startMs = this.nowMs();
     this.nextShowMs = this.startMs + (this.redraws ? TERMINAL_DELAY_MS : LOG_INTERVAL_MS);
   }
@@ -57,6 +59,12 @@ export class Progress {
     if (nowMs < this.nextShowMs) return;
     this.nextShowMs = nowMs + (this.redraws ? TERMINAL_REDRAW_MS : LOG_INTERVAL_MS);
     const line = note ? `${this.describe()}, ${note}` : this.describe();
+    if (this.hasParent) {
+      const { total, alreadyDone = 0 } = this.options;
+      const share = total ? (alreadyDone + this.doneThisRun) / total : undefined;
+      if (process.connected) process.send?.({ progress: { line, share } });
+      return;
+    }
     // A line that wraps could not be redrawn.
     this.stream.write(this.redraws ? CLEAR_LINE + line.slice(0, (this.stream.columns || 80) - 1) : `${line}\n`);
     this.onScreen = this.redraws;
