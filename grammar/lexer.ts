@@ -29,7 +29,10 @@ function reportCharacters(text: string, { offset, length }: ILexingError, report
   } else {
     const hint = /^[=:]$/.test(found) ? 'A value follows its name after a space, as in "cf 20".' : undefined;
     const shown = found.replace(/\p{C}/gu, (control) => `\\u{${control.codePointAt(0)?.toString(16)}}`);
-    reporter.error(span, `${quoted(shown)} has no meaning here`, { hint, fixes: [removal(span)] });
+    reporter.error(span, `${quoted(shown)} has no meaning here`, {
+      hint,
+      fixes: [hint ? replacement(span, ' ', 'Remove it') : removal(span)],
+    });
   }
 }
 
@@ -169,6 +172,9 @@ class Classifier {
       const slashes = { start: token.startOffset, end: token.startOffset + 2 };
       this.reporter.error(slashes, 'a comment starts with "#"', { fixes: [replacement(slashes, '#')] });
       return;
+    }
+    if (type === T.Dots && token.image !== '..') {
+      this.reporter.error(spanOf(token), 'a range has two dots', { fixes: [replacement(spanOf(token), '..')] });
     }
     if (type === T.Newline && (this.braces > 0 || before === T.Newline)) return;
     if (type === T.OpenBrace && before === T.Newline) this.tokens.pop();

@@ -28,7 +28,7 @@ const SCANNED = {
   Newline: token('Newline', 'the end of the line', /\r\n|\r|\n|\u2028|\u2029/),
   Comment: token('Comment', 'a comment', new RegExp(PATTERNS.comment), 'comments'),
   ForeignComment: token('ForeignComment', 'a comment', /\/\/[^\r\n]*/),
-  Dots: token('Dots', '".."', '..'),
+  Dots: token('Dots', '".."', /\.{2,}|\u2026/),
   Number: token('Number', 'a number', new RegExp(PATTERNS.number)),
   Word: token('Word', 'a word', new RegExp(PATTERNS.word)),
   Text: token('Text', 'a path in quotes', new RegExp(PATTERNS.string)),

@@ -1,5 +1,5 @@
 /** Reads a spec, given as a file, a name in the standard library, `-` or the text itself, with all that it imports. */
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, extname, isAbsolute, relative, resolve } from 'node:path';
 import { listed } from '../../grammar/diagnostic.js';
 import {
@@ -14,6 +14,7 @@ import { InputError } from '../compiler/errors.js';
 import { LIMITS } from '../compiler/limits.js';
 import type { Program } from '../compiler/program.js';
 import { renderDiagnostics } from '../compiler/render-diagnostics.js';
+import { fileError } from './file-errors.js';
 import { packagePath } from './package-files.js';
 
 export interface Source {
@@ -43,12 +44,15 @@ export function shortPath(path: string): string {
 }
 
 export function readSpecFile(path: string): string {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats) throw new InputError(`there is no file ${shortPath(path)}`);
-  if (stats.isDirectory()) throw new InputError(`${shortPath(path) || '.'} is a folder, not a spec`);
-  if (stats.isCharacterDevice() || stats.size > MOST_BYTES)
-    throw new InputError(`${shortPath(path)} is too large to be a spec`);
-  return decode(readFileSync(path));
+  try {
+    const stats = statSync(path);
+    if (stats.isCharacterDevice() || stats.size > MOST_BYTES) {
+      throw new InputError(`${shortPath(path)} is not a spec: one holds at most ${LIMITS.sourceCharacters} characters`);
+    }
+    return decode(readFileSync(path));
+  } catch (error) {
+    throw fileError(error, 'read', shortPath(path) || '.');
+  }
 }
 
 /** Windows PowerShell saves what a command prints as UTF-16, with its byte order mark. */
@@ -73,18 +77,20 @@ function resolvePath(path: string, from: string | undefined): string {
 }
 
 /** Imports are relative to the file that they are in, and may leave out `.radar`. */
-export const FILE_HOST: Host = {
-  resolveImport(specifier, from) {
-    if (STANDARD_NAME.test(specifier)) return standardPath(specifier);
-    const path = resolvePath(extname(specifier) === EXTENSION ? specifier : specifier + EXTENSION, from);
-    return existsSync(path) ? realpathSync(path) : path;
-  },
-  read(path) {
-    if (statSync(path, { throwIfNoEntry: false })?.isFIFO()) throw new InputError(`${shortPath(path)} is not a file`);
-    return readSpecFile(path);
-  },
-  resolvePath,
-};
+export function fileHost(standardFolder?: string): Host {
+  return {
+    resolveImport(specifier, from) {
+      if (STANDARD_NAME.test(specifier)) return standardPath(specifier, standardFolder);
+      return resolvePath(extname(specifier) === EXTENSION ? specifier : specifier + EXTENSION, from);
+    },
+    read(path) {
+      // Reading a pipe would wait for ever.
+      if (existsSync(path) && statSync(path).isFIFO()) throw new InputError(`${shortPath(path)} is not a file`);
+      return readSpecFile(path);
+    },
+    resolvePath,
+  };
+}
 
 /** One word with a dot or a slash in it cannot be a sentence, so it is a file even if there is none. */
 function namesFile(spec: string): boolean {
@@ -99,7 +105,7 @@ export function readSource(spec: string): Source {
 }
 
 export function compileSource({ text, path }: Source, options: CompileOptions = {}): Compilation {
-  return compile(text, { host: FILE_HOST, ...options, path });
+  return compile(text, { host: fileHost(), ...options, path });
 }
 
 /** Throws an InputError that shows each error in its source. */

@@ -53,7 +53,7 @@ function samplesNeeded({ signal }: Placed, sampleRateHz: number): number {
 }
 
 function readLength(
-  { settings }: Definition,
+  { settings, isPartial }: Definition,
   signals: readonly Placed[],
   sampleRateHz: number,
   heading: Heading,
@@ -63,6 +63,7 @@ function readLength(
   const most = needs.reduce((a, b) => Math.max(a, b), 0);
   const length = fixedOf(settings, 'length');
   if (length === undefined) {
+    if (isPartial) return undefined;
     const ample = Math.ceil(most * DEFAULT_MARGIN * (1 - ROUNDING_SLACK));
     if (ample > LIMITS.samplesPerExample) {
       return reporter.error(
@@ -94,7 +95,7 @@ function readLength(
 
 export function settleDataset(definition: Definition, heading: Heading, context: Context): Dataset | undefined {
   const { settings, classes, splits } = definition;
-  if (classes.length === 0) {
+  if (classes.length === 0 && !definition.isPartial) {
     return context.reporter.error(heading.span, 'a dataset needs a class', {
       hint: 'For example: class lfm { FM LFM cf 10..40 B 2..10 }',
     });
@@ -122,9 +123,15 @@ export function settleDataset(definition: Definition, heading: Heading, context:
   return { kind: 'dataset', name: heading.name ?? '', receiver, count, length, seed, classes: settled, splits };
 }
 
-function readDuration({ settings }: Definition, signals: readonly Placed[], heading: Heading, { reporter }: Context) {
+function readDuration(
+  { settings, isPartial }: Definition,
+  signals: readonly Placed[],
+  heading: Heading,
+  { reporter }: Context,
+) {
   const duration = fixedOf(settings, 'duration');
   if (duration === undefined) {
+    if (isPartial) return undefined;
     const endS = signals.reduce((latest, { signal }) => Math.max(latest, latestEndS(signal)), 0);
     if (endS > 0 && Number.isFinite(endS)) return endS;
     const fixes = [insertion(heading.insertAt, ' duration 50ms')];

@@ -171,20 +171,21 @@ export function defineBlock({ keyword, name, body }: Ast.BlockNode, scope: Scope
   const base = readBase(items, kind, scope);
   const own = readSettings(settingNodesOf(items), kind, scope);
   checkNames(itemsOf(items, 'class'), scope);
-  const classes = allOf(itemsOf(items, 'class').map((node) => defineClass(node, scope)));
-  const emissions = allOf(itemsOf(items, 'emit').map((node) => readEmit(node, scope)));
+  const classes = itemsOf(items, 'class').flatMap((node) => defineClass(node, scope) ?? []);
+  const emissions = itemsOf(items, 'emit').flatMap((node) => readEmit(node, scope) ?? []);
   const interferers = readInterferers(items, scope);
   const splits = readSplits(itemsOf(items, 'split'), scope);
-  const isWhole = items.length === body.items.length;
-  if (!base || !own || !classes || !emissions || !interferers || !splits || !scope.fileSettings || !isWhole)
-    return undefined;
+  const hasAll =
+    items.length === body.items.length && classes.length + emissions.length === itemsOf(items, 'class', 'emit').length;
+  if (!base || !own || !scope.fileSettings) return undefined;
   const definition: Definition = {
     settings: overlay(overlay(scope.fileSettings, base.settings), own),
     // A class of the same name takes the place of the one that it inherits.
     classes: [...new Map([...base.classes, ...classes].map((one) => [one.name, one])).values()],
     emissions: [...base.emissions, ...emissions],
-    interferers: [...base.interferers, ...interferers],
-    splits: splits.length > 0 ? splits : base.splits,
+    interferers: [...base.interferers, ...(interferers ?? [])],
+    splits: splits?.length ? splits : base.splits,
+    isPartial: !hasAll || !interferers || !splits,
   };
   const sizeOf = (holder: Definition | ClassDefinition): number => holder.emissions.length + holder.interferers.length;
   const size = definition.classes.reduce((sum, one) => sum + sizeOf(one) + sizeOf(definition), sizeOf(definition));

@@ -26,6 +26,8 @@ export interface Definition {
   readonly interferers: readonly PendingInterferer[];
   readonly classes: readonly ClassDefinition[];
   readonly splits: readonly Split[];
+  /** Some of its items have errors and are left out. The rest can still be checked, but not used. */
+  readonly isPartial?: boolean;
 }
 
 export interface Named {
@@ -38,6 +40,10 @@ export interface Named {
 
 /** Searching every name for each unknown one is quadratic, so it stops after this many errors. */
 const MOST_SUGGESTIONS = 50;
+
+function whole(definition: Definition | undefined): Definition | undefined {
+  return definition?.isPartial ? undefined : definition;
+}
 
 /** The blocks that a file can name. Its own are read when first needed, so that their order does not matter. */
 export class Names {
@@ -84,12 +90,12 @@ export class Names {
     }
     if (node.keyword.text !== kind)
       return reporter.error(name, `${name.text} is a ${node.keyword.text}, not a ${kind}`);
-    if (!own) return candidates[0].definition;
+    if (!own) return whole(candidates[0].definition);
     if (this.inProgress.includes(own)) return reporter.error(name, `${name.text} is defined in terms of itself`);
     if (this.inProgress.length > LIMITS.depth)
       return reporter.error(name, `blocks use one another more than ${LIMITS.depth} deep`);
     this.used.add(name.text);
-    return this.definitionOf(own);
+    return whole(this.definitionOf(own));
   }
 
   private reportUnknown(name: Word, kind: BlockKind): undefined {

@@ -75,7 +75,8 @@ export function checkFile(allItems: readonly Item[], around: Surroundings, conte
     const definition = definitions[index];
     const errorsBefore = context.reporter.errorCount;
     const block = definition && settle(node, definition);
-    return { node, block: context.reporter.errorCount === errorsBefore ? block : undefined };
+    const isSound = context.reporter.errorCount === errorsBefore && !definition?.isPartial;
+    return { node, block: isSound ? block : undefined };
   });
   const exports = blocks.map((node) => ({ node, path: around.path, definition: names.definitionOf(node) }));
   return { statements, exports };

@@ -128,7 +128,7 @@ function isInPlace({ name }: SettingNode, place: Place, { reporter }: Context): 
   return false;
 }
 
-/** Undefined if any of them is wrong, so that what depends on them raises no errors of its own. */
+/** Undefined if the value of any is wrong, so that what depends on them raises no errors of its own. */
 export function readSettings(nodes: readonly SettingNode[], place: Place, context: Context): Settings | undefined {
   const settings: Partial<Record<SettingName, Entry>> = {};
   const mentions = new Map<SettingName, SettingNode>();
@@ -136,9 +136,9 @@ export function readSettings(nodes: readonly SettingNode[], place: Place, contex
   for (const node of nodes) {
     const name = node.name.text;
     const [key] = rivalsOf(name);
-    const isWanted = isInPlace(node, place, context) && isFirstMention(node, mentions.get(key), context);
-    const entry = isWanted ? readEntry(node, domainOf(node, nodes), context) : undefined;
-    if (isWanted) mentions.set(key, node);
+    if (!isInPlace(node, place, context) || !isFirstMention(node, mentions.get(key), context)) continue;
+    const entry = readEntry(node, domainOf(node, nodes), context);
+    mentions.set(key, node);
     if (entry) settings[name] = entry;
     else isValid = false;
   }
