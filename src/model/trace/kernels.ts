@@ -143,8 +143,9 @@ export const KERNELS: Readonly<Record<string, Kernel>> = {
   Step: (recorder, { x }, { alpha }: { alpha: number }) => {
     const positive = recorder.apply('Greater', [x.value, scalar(recorder, 0)], x.value.shape);
     const step = recorder.cast({ ...positive, dtype: 'bool' }, 'float32');
-    const value = alpha === 0 ? step : recorder.apply('Max', [step, scalar(recorder, alpha)], step.shape);
-    return { value, shape: x.shape };
+    if (alpha === 0) return { value: step, shape: x.shape };
+    const rise = recorder.apply('Mul', [step, scalar(recorder, 1 - alpha)], step.shape);
+    return { value: recorder.apply('Add', [rise, scalar(recorder, alpha)], step.shape), shape: x.shape };
   },
   Softmax: (recorder, { logits }) => recorder.apply('Softmax', [resolve(recorder, logits)], logits.shape, { axis: -1 }),
   Transpose: (recorder, { x }, { perm }: { perm: Shape }) => recorder.transpose(resolve(recorder, x), perm),

@@ -1,7 +1,17 @@
 /** Writes a recorded graph as an ONNX file, and reads a file's weights back. */
 import { create, fromBinary, toBinary } from '@bufbuild/protobuf';
 import { Float16Array } from '@petamoriken/float16';
-import { AttributeProto_AttributeType as AttributeType, GraphProtoSchema, ModelProtoSchema } from 'onnx-buf';
+import {
+  AttributeProtoSchema,
+  AttributeProto_AttributeType as AttributeType,
+  GraphProtoSchema,
+  ModelProtoSchema,
+  NodeProtoSchema,
+  OperatorSetIdProtoSchema,
+  TensorProtoSchema,
+  TensorShapeProto_DimensionSchema,
+  ValueInfoProtoSchema,
+} from 'onnx-buf';
 import { type Attributes, type Constant, ONNX_TYPES, type Recorder, type Value } from './recorder.js';
 
 /** The first operator set with LayerNormalization, and the file version that goes with it. */
@@ -20,15 +30,19 @@ export function encodeOnnx(recorder: Recorder, inputs: NamedValues, outputs: Nam
     input: Object.entries(inputs).map(describeValue),
     output: Object.entries(outputs).map(describeValue),
     initializer: [...recorder.constants].filter(([name]) => names.has(name)).map(describeConstant),
-    node: nodes.map((node) => ({
-      name: node.outputs[0],
-      opType: node.operator,
-      input: [...node.inputs],
-      output: [...node.outputs],
-      attribute: Object.entries(node.attributes).map(describeAttribute),
-    })),
+    node: nodes.map((node) =>
+      create(NodeProtoSchema, {
+        name: node.outputs[0],
+        opType: node.operator,
+        input: [...node.inputs],
+        output: [...node.outputs],
+        attribute: Object.entries(node.attributes).map((entry) =>
+          create(AttributeProtoSchema, describeAttribute(entry)),
+        ),
+      }),
+    ),
   });
-  const opsetImport = [{ domain: '', version: OPERATOR_SET }];
+  const opsetImport = [create(OperatorSetIdProtoSchema, { version: OPERATOR_SET })];
   const model = create(ModelProtoSchema, { irVersion: IR_VERSION, opsetImport, producerName: 'sig2text', graph });
   return toBinary(ModelProtoSchema, model);
 }
@@ -46,14 +60,16 @@ export function storedWeights(file: Uint8Array): [string, Float32Array][] {
 }
 
 function describeValue([name, { shape, dtype }]: [string, Value]) {
-  const dim = shape.map((length) => ({ value: { case: 'dimValue' as const, value: BigInt(length) } }));
+  const dim = shape.map((length) =>
+    create(TensorShapeProto_DimensionSchema, { value: { case: 'dimValue', value: BigInt(length) } }),
+  );
   const tensor = { elemType: ONNX_TYPES[dtype], shape: { dim } };
-  return { name, type: { value: { case: 'tensorType' as const, value: tensor } } };
+  return create(ValueInfoProtoSchema, { name, type: { value: { case: 'tensorType', value: tensor } } });
 }
 
 function describeConstant([name, { shape, type, data }]: [string, Constant]) {
-  const rawData = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
-  return { name, dims: shape.map(BigInt), dataType: ONNX_TYPES[type], rawData };
+  const rawData = new Uint8Array(data.buffer as ArrayBuffer, data.byteOffset, data.byteLength);
+  return create(TensorProtoSchema, { name, dims: shape.map(BigInt), dataType: ONNX_TYPES[type], rawData });
 }
 
 function describeAttribute([name, value]: [string, Attributes[string]]) {

@@ -5,8 +5,7 @@ import { InputError } from '../../compiler/errors.js';
 import { createSession, inputTensor, loadRuntime } from '../runtime.js';
 import { type Graph, mapValues, type Values } from '../task.js';
 import { trace } from '../trace/trace.js';
-
-export type DeviceName = 'cpu' | 'webgpu' | 'cuda' | 'tensorflow';
+import type { DeviceName } from './choices.js';
 
 /** A result that may still be in the device's own memory. It can be the input of a later run. */
 export interface Held {

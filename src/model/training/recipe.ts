@@ -1,8 +1,5 @@
 /** How a run trains: everything but the network and the examples. */
-
-/** `muon` is Muon for the matrices and AdamW for the rest; `sgd` has momentum. */
-export const OPTIMISERS = ['adamw', 'muon', 'sgd'] as const;
-export type Optimiser = (typeof OPTIMISERS)[number];
+import type { Optimiser } from './choices.js';
 
 export interface Recipe {
   readonly optimiser: Optimiser;

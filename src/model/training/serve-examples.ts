@@ -3,7 +3,8 @@ import { move, transferableSymbol, valueSymbol, workerData } from 'piscina';
 import { mapValues, sizeOf, type TensorSpecs, type Values } from '../task.js';
 
 export type Example = Readonly<Record<string, ArrayLike<number>>>;
-export type MakeExample = (index: number) => Example | Promise<Example>;
+/** Undefined leaves the example's row all zeros. */
+export type MakeExample = (index: number) => Example | undefined | Promise<Example | undefined>;
 
 export async function gatherBatch(
   inputs: TensorSpecs,
@@ -16,6 +17,7 @@ export async function gatherBatch(
   });
   for (const [row, index] of indices.entries()) {
     const example = await make(index);
+    if (!example) continue;
     for (const [name, { shape }] of Object.entries(inputs)) {
       const size = sizeOf(shape);
       if (example[name]?.length !== size) throw new Error(`Example ${index} lacks the ${size} values of ${name}`);

@@ -14,19 +14,35 @@ import {
   saveCheckpoint,
   type Validation,
 } from './checkpoint.js';
+import type { DeviceName } from './choices.js';
 import { trainingCurves } from './curves.js';
-import { type DeviceName, openDevice } from './devices.js';
+import { openDevice } from './devices.js';
 import { borrowedWeights, layoutOf, randomWeights } from './layout.js';
 import { freshState, Learner, type Metrics } from './learner.js';
 import { type Recipe, rateAt, shareDone } from './recipe.js';
 import { saveModel } from './save-model.js';
 
 export type TrainingEvent =
-  | { readonly type: 'start'; readonly device: string; readonly weightCount: number; readonly run: RunState }
+  | {
+      readonly type: 'start';
+      readonly device: string;
+      readonly weightCount: number;
+      readonly recipe: Recipe;
+      readonly run: RunState;
+    }
   | { readonly type: 'step'; readonly run: RunState }
   | { readonly type: 'validation'; readonly result: Validation };
 
-export interface TaskRun<Description extends ModelDescription> {
+/** What does not change a run's result. */
+export interface RunOptions {
+  readonly device?: DeviceName;
+  /** How many cores to use. */
+  readonly jobs?: number;
+  readonly checkpointEveryS?: number;
+  readonly onEvent?: (event: TrainingEvent) => void;
+}
+
+export interface TaskRun<Description extends ModelDescription> extends RunOptions {
   readonly task: Task;
   readonly examples: ExampleSource;
   readonly recipe: Recipe;
@@ -36,11 +52,6 @@ export interface TaskRun<Description extends ModelDescription> {
   readonly description: Description;
   /** Weights to start from, by name. */
   readonly from?: ReadonlyMap<string, Float32Array>;
-  readonly device?: DeviceName;
-  /** How many cores to use. */
-  readonly jobs?: number;
-  readonly checkpointEveryS?: number;
-  readonly onEvent?: (event: TrainingEvent) => void;
 }
 
 const VALIDATIONS_IN_A_RUN = 20;
@@ -96,7 +107,7 @@ export async function trainTask<Description extends ModelDescription>(job: TaskR
         state: freshState(job.from ? borrowedWeights(layout, job.from) : randomWeights(layout, recipe.seed)),
       };
   let run: RunState = start.run;
-  onEvent?.({ type: 'start', device: device.description, weightCount: layout.size, run });
+  onEvent?.({ type: 'start', device: device.description, weightCount: layout.size, recipe, run });
 
   const learner = await Learner.open(device, task, layout, recipe, start.state);
   const makers = Math.max(1, deviceName === 'cpu' ? Math.floor(jobs * SYNTHESIS_SHARE) : jobs - 1);
