@@ -1,4 +1,5 @@
 /** Real samples to complex ones with no mirror image. */
+import { peakComponentOf } from './arithmetic.js';
 import { fft, fftSize, inverseFft } from './fft.js';
 import type { Iq } from './iq.js';
 
@@ -80,12 +81,13 @@ export function analyticSignal(padded: Float32Array): Iq {
 
 /** Averaging lifts a slow pulse out of noise, and removes any carrier that is faster. */
 const AVERAGING_LENGTHS = [1, 4, 16, 64];
+/** Less of the peak than this after averaging is only what leaks through of a carrier. */
+const MIN_SURVIVING_SHARE = 0.05;
 const MIN_FLAT_SAMPLES = 6;
+const MEDIAN_POINTS = 255;
 
 /** Whether nearly all the large values have one size and keep their sign, and do not cancel as a clipped carrier's do. */
-function isFlatTopped(values: Float32Array): boolean {
-  let peak = 0;
-  for (let index = 0; index < values.length; index++) peak = Math.max(peak, Math.abs(values[index]));
+function isFlatTopped(values: Float32Array, peak: number): boolean {
   let [top, middling, held, balance] = [0, 0, 0, 0];
   for (let index = 0; index < values.length; index++) {
     const size = Math.abs(values[index]);
@@ -104,20 +106,25 @@ function isFlatTopped(values: Float32Array): boolean {
  * image to remove, and a Hilbert transform would only smear their edges.
  */
 export function isBaseband(values: Float32Array): boolean {
-  const stride = Math.ceil(values.length / 1024) | 1;
-  const spread = Float32Array.from(
-    { length: Math.ceil(values.length / stride) },
-    (_, index) => values[index * stride],
-  ).sort();
-  const median = spread[spread.length >> 1];
-  if (values.every((value) => value === median)) return true;
+  let firstPeak: number | undefined;
   return AVERAGING_LENGTHS.some((length) => {
-    const averages = new Float32Array(Math.floor(values.length / length));
-    for (let index = 0; index < averages.length; index++) {
-      let sum = 0;
-      for (let at = index * length; at < (index + 1) * length; at++) sum += values[at];
-      averages[index] = sum / length - median;
-    }
-    return isFlatTopped(averages);
+    const averages = averagesAboutMedian(values, length);
+    const peak = peakComponentOf(averages);
+    firstPeak ??= peak;
+    return firstPeak === 0 || (peak > MIN_SURVIVING_SHARE * firstPeak && isFlatTopped(averages, peak));
   });
+}
+
+function averagesAboutMedian(values: Float32Array, length: number): Float32Array {
+  const averages = new Float32Array(Math.floor(values.length / length));
+  for (let index = 0; index < averages.length; index++) {
+    let sum = 0;
+    for (let at = index * length; at < (index + 1) * length; at++) sum += values[at];
+    averages[index] = sum / length;
+  }
+  const stride = Math.ceil(averages.length / MEDIAN_POINTS) | 1;
+  const spread = new Float32Array(Math.ceil(averages.length / stride)).map((_, index) => averages[index * stride]);
+  const median = spread.sort()[spread.length >> 1];
+  for (let index = 0; index < averages.length; index++) averages[index] -= median;
+  return averages;
 }

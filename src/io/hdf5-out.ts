@@ -16,6 +16,10 @@ const DTYPES = {
   uint8: '<B',
 } satisfies Record<string, Dtype>;
 
+/** Chunks of whole rows, of about this many elements, let a training loop read any one example cheaply. */
+const CHUNK_ELEMENTS = 8192;
+const MAX_CHUNK_LENGTH = 65_536;
+
 export interface Hdf5Array {
   readonly type: keyof typeof DTYPES;
   readonly shape: readonly number[];
@@ -43,9 +47,19 @@ function boxAt(
 async function writeArray(file: File, name: string, { type, shape, chunks }: Hdf5Array): Promise<void> {
   const metadata = dtype_to_metadata(DTYPES[type]);
   const total = shape.reduce((a, b) => a * b, 1);
-  const layout = { shape: shape.map(BigInt), maxshape: shape.map(BigInt), chunks: null, compression: 0 };
-  // With no data, the library only reserves the dataset.
-  hdf5.create_dataset(file.file_id, name, 0n, { ...metadata, ...layout } as Parameters<typeof hdf5.create_dataset>[3]);
+  // The library creates a dataset only with all its data, so this one starts with no rows and is then enlarged.
+  const rowLengths = shape.slice(1);
+  const chunkRows = Math.min(shape[0], Math.ceil((CHUNK_ELEMENTS * shape[0]) / total)) || 1;
+  const layout = {
+    shape: [0, ...rowLengths].map(BigInt),
+    maxshape: [Math.max(1, shape[0]), ...rowLengths].map(BigInt),
+    chunks: [chunkRows, ...rowLengths.map((length) => Math.min(length, MAX_CHUNK_LENGTH))].map(BigInt),
+    compression: 0,
+  };
+  withMemory(metadata.size, (pointer) =>
+    hdf5.create_dataset(file.file_id, name, BigInt(pointer), { ...metadata, ...layout }),
+  );
+  hdf5.resize_dataset(file.file_id, name, shape.map(BigInt));
   let written = 0;
   for await (const chunk of chunks) {
     for (let bytes = bytesOf(chunk); bytes.length > 0; ) {

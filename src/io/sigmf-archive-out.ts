@@ -22,8 +22,13 @@ export async function writeSigmfArchive(
     archive.entry({ name: `${name}/${name}.sigmf-meta`, mtime }, metadataText());
     archive.finalize();
   }
-  fill().catch((error) => archive.destroy(error));
-  await writeAtomic(path, archive as unknown as AsyncIterable<Uint8Array>);
+  async function* packed(): AsyncGenerator<Uint8Array> {
+    // Filling starts only once there is a reader to hear of a failure.
+    const chunks = (archive as unknown as AsyncIterable<Uint8Array>)[Symbol.asyncIterator]();
+    fill().catch((error) => archive.destroy(error));
+    yield* { [Symbol.asyncIterator]: () => chunks };
+  }
+  await writeAtomic(path, packed());
 }
 
 /** The archive queues what it is given, while the source may reuse its block. */

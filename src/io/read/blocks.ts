@@ -73,7 +73,10 @@ async function realSource(track: Track, read: Track['read']): Promise<BlockSourc
       const present = Math.max(0, Math.min(count, values.length - before));
       const padded = new Float32Array(present + 2 * HILBERT_REACH).fill(rest);
       padded.set(values, HILBERT_REACH - before);
-      return analyticSignal(padded);
+      const samples = analyticSignal(padded);
+      // Values near the top of single precision overflow in the transform.
+      if (track.fullScale === undefined) zeroNonFinite(samples);
+      return samples;
     },
   };
 }

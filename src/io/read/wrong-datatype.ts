@@ -5,8 +5,9 @@ import type { Bytes } from './bytes.js';
 import { type Numbers, numbersIn } from './numbers.js';
 
 const PROBE_BYTES = 32_768;
-/** Fewer values than this can look like anything. */
+/** Fewer values than this, or fewer different ones, can look like anything. */
 const MIN_VALUES = 64;
+const MIN_LEVELS = 16;
 const MAX_WILD_SHARE = 0.1;
 
 function shareOf(values: Numbers, test: (value: number) => boolean): number {
@@ -51,13 +52,17 @@ function floatMismatch(probe: Uint8Array, datatype: Datatype): string | undefine
 function hasWrongSign(values: Numbers, datatype: Datatype): boolean {
   const half = halfRange(datatype);
   const zero = datatype.kind === 'u' ? half : 0;
+  const sorted = values.toSorted();
+  const [lowest, highest] = [sorted[0], sorted[sorted.length - 1]];
   const bottom = shareOf(values, (value) => value === zero - half);
-  const top = shareOf(values, (value) => value === zero + half - 1);
-  const outer = shareOf(values, (value) => Math.abs(value - zero) > 0.9 * half) - bottom - top;
+  const top = shareOf(values, (value) => value === highest && value > zero + 0.9 * half);
+  const outer = shareOf(values, (value) => Math.abs(value - zero) > 0.9 * half && value > lowest && value < highest);
   const inner = shareOf(values, (value) => Math.abs(value - zero) < 0.1 * half);
   const middling = shareOf(values, (value) => Math.abs(value - zero) < 0.75 * half);
-  const isSilenceAtOneEnd = bottom > 0.3 && top < bottom / 10;
-  return isSilenceAtOneEnd || (outer > 0.15 && outer > 8 * inner && outer > 0.3 * middling);
+  const isSilenceAtOneEnd = bottom > 0.6 && top < bottom / 10;
+  return (
+    isSilenceAtOneEnd || (outer > 0.15 && outer > 8 * inner && highest - lowest > 1.99 * half && outer > 0.3 * middling)
+  );
 }
 
 function integerMismatch(probe: Uint8Array, datatype: Datatype): string | undefined {
@@ -76,10 +81,12 @@ function integerMismatch(probe: Uint8Array, datatype: Datatype): string | undefi
   }
   const swapped = { ...datatype, bigEndian: !datatype.bigEndian };
   const zero = datatype.kind === 'u' ? halfRange(datatype) : 0;
-  // Samples padded with a zero low byte also shrink when swapped, but they lose their sign.
+  // Samples with a zero low byte also shrink when swapped, but they lose their sign. Clipped ones shrink too.
   const asSwapped = decode(probe, swapped);
   const keepsSign = shareOf(asSwapped, (value) => value < zero) > 0.05;
-  if (datatype.bytes > 1 && keepsSign && meanSize(asSwapped, zero) < meanSize(values, zero) / 4) {
+  const shrinks = meanSize(asSwapped, zero) < meanSize(values, zero) / 4;
+  const isClipped = shareOf(values, (value) => Math.abs(value - zero) >= halfRange(datatype) - 1) > 0.1;
+  if (datatype.bytes > 1 && keepsSign && !isClipped && shrinks && new Set(values).size > MIN_LEVELS) {
     return `its bytes look as if they are in the other order. Try --datatype ${datatypeName(swapped)}`;
   }
   return undefined;

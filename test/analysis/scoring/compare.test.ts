@@ -48,7 +48,11 @@ describe('twins', () => {
       pulse(part('Step', { FH: MHZ, Code: [2, 3, 2] })),
       pulse(part('Step', { cf: 20.5 * MHZ, FH: MHZ, Code: [1, 2, 1] })),
     ],
-    ['up then down, and Tri', pulse(lfm, { ...lfm, ...down }), pulse(part('Tri', { B: 5 * MHZ, T: 50e-6, phase: 0 }))],
+    [
+      'up then down, and Tri',
+      pulse(lfm, { ...lfm, ...down }, lfm),
+      pulse(part('Tri', { B: 5 * MHZ, T: 100e-6 / 3, phase: 0 })),
+    ],
     ['a product in either order', pulse(lfm, costas), pulse(costas, { ...lfm, cf: 0 })],
   ])('%s', (_, a, b) => {
     expect(areTwins(a, b)).toBe(true);

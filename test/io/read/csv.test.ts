@@ -1,0 +1,78 @@
+import { expect, test } from 'vitest';
+import { FS, load, mismatch, PULSE, saved } from '../samples.js';
+
+const lines = (line) =>
+  Array.from({ length: 96 }, (_, n) => line(PULSE[2 * n].toFixed(5), PULSE[2 * n + 1].toFixed(5), n)).join('\n');
+const seconds = (n) => ((n - 40) / FS).toExponential(4);
+const commas = (text) => text.replaceAll('.', ',');
+const plain = `time,I,Q\n${lines((i, q, n) => `${seconds(n)},${i},${q}`)}\n`;
+
+test.each([
+  ['no header', plain.slice(9)],
+  [
+    'titles, blank rows and a footer',
+    `Bench 3, run 2\n2024\n\n${plain.replace('\n0.0000e', '\n,,\n0.0000e')}\nEnd of data\n`,
+  ],
+  ['CRLF and a BOM', `\ufeff${plain.replaceAll('\n', '\r\n')}`],
+  ['UTF-16 with tabs', Buffer.from(`\ufeff${plain.replaceAll(',', '\t')}`, 'utf16le')],
+  ['quotes', plain.replace(/[^,\n]+/g, '"$&"')],
+  [
+    'semicolons, decimal commas and µs',
+    `Zeit;Q;I\n(µs);(V);(V)\n\n${commas(lines((i, q, n) => `${n / 2};${q};${i}`))}`,
+  ],
+  ['aligned with spaces', `# t I Q\n${lines((i, q, n) => `  ${seconds(n)}   ${i} ${q}`)}`.replace('# ', '')],
+  ['the rate in a title', `Sample rate: 2 MS/s\nreal,imag\n${lines((i, q) => `${i},${q}`)}`],
+  ['an index before the time', `,time_ns,re,im\n${lines((i, q, n) => `${n},${500 * n},${i},${q}`)}`],
+  ['complex cells', `t,x\n${lines((i, q, n) => `${seconds(n)},${i}${q[0] === '-' ? '' : '+'}${q}i`)}`],
+])('I and Q with %s', async (_, text) => {
+  const read = await load(saved({ 'a.csv': text }));
+  expect(read).toMatchObject({ sampleRateHz: FS, real: false, warnings: [] });
+  expect(mismatch(read.samples)).toBeLessThan(1e-6);
+});
+
+const TEKTRONIX = ['"Record Length",96,"Points"', '"Sample Interval",5e-7,s', '"Trigger Point",40,"Samples"'];
+
+test.each([
+  ['Keysight', `x-axis,1\nsecond,Volt\n${seconds(-1)},\n${lines((i, _, n) => `${seconds(n)},${i}`)}`],
+  ['Rigol', `X,CH1,Start,Increment,\nSequence,Volt,-2e-05,5.000000e-07\n${lines((i, _, n) => `${n},${i},`)}`],
+  ['Tektronix', lines((i, _, n) => `${TEKTRONIX[n] ?? ',,'},${seconds(n)},${i},`)],
+  [
+    'Siglent',
+    `Record Length,Analog:96\nSample Interval,CH1:0.0000005\nSecond,Volt\n${lines((i, _, n) => `${seconds(n)},${i}`)}`,
+  ],
+  ['one column of decimal commas', `fs=2000000\n${commas(lines((i) => i))}`],
+])('a real trace in the layout of %s', async (_, text) => {
+  const read = await load(saved({ 'a.csv': text }));
+  expect(read).toMatchObject({ sampleRateHz: FS, real: true, warnings: [] });
+  expect(mismatch(read.samples)).toBeLessThan(0.01);
+});
+
+test('two channels are I and Q only if they behave so', async () => {
+  const both = await load(saved({ 'a.csv': plain.replace('I,Q', 'CH1,CH2') }));
+  expect([both.real, both.warnings.length]).toEqual([false, 1]);
+  const path = saved({
+    'a.csv': `Time,CH1,CH2\n${lines((i, _, n) => `${seconds(n)},${i},${n > 16 && n < 80 ? 3.3 : 0}`)}`,
+  });
+  expect(mismatch((await load(path)).samples)).toBeLessThan(0.01);
+  expect((await load(path, { channel: 1 })).samples[40]).toBeCloseTo(3.3);
+});
+
+test('a long file whose times have too few digits', async () => {
+  const text = Array.from(
+    { length: 60_000 },
+    (_, n) => `${(n / 61.44e6).toExponential(3)},${Math.cos(n).toFixed(3)}\r\n`,
+  ).join('');
+  const { sampleRateHz, sampleCount } = await load(saved({ 'a.csv': text }));
+  expect(sampleCount).toBe(60_000);
+  expect(sampleRateHz / 61.44e6).toBeCloseTo(1, 3);
+});
+
+test.each([
+  [plain.replace(/\n0\.0000e.*/, ''), /not evenly spaced, as on line 42.*--fs/],
+  [plain.replace(/\n0\.0000e.*/, '\n0,oops,1'), /line 42, "0,oops,1"/],
+  [plain + plain.slice(9), /backwards on line 98/],
+  [lines((i, q) => `${i},${q}`), /does not say its sample rate/],
+  ['name,kind\nalpha,beta\n', /no columns of numbers/],
+])('a bad file, case %#', async (text, message) => {
+  await expect(load(saved({ 'a.csv': text }))).rejects.toThrow(message);
+});
