@@ -95,7 +95,12 @@ async function writeMany(
 export async function runSynth(specArgument: string, flags: SynthFlags): Promise<void> {
   checkFlags(flags);
   const { fs, center, skipOutOfBand, output, count, pulses } = flags;
-  const spec = loadSpec(specArgument, { sampleRateHz: fs, centerHz: center, allowOutOfBand: skipOutOfBand });
+  const spec = loadSpec(specArgument, {
+    sampleRateHz: fs,
+    centerHz: center,
+    allowOutOfBand: skipOutOfBand,
+    name: flags.name,
+  });
   if (spec.warnings) say(spec.warnings);
   const blocks = playable(selectBlocks(spec.program, flags.name), flags);
   for (const block of blocks) {

@@ -10,14 +10,14 @@ import { indexOfTurn } from '../synth/schedule.js';
 const EXAMPLES_PER_CLASS = 3;
 /** More would make a picture too tall to draw. */
 const MOST_CLASSES = 64;
-const PANEL = { width: 400, height: 230, colourBar: false } as const;
+const PANEL = { width: 460, height: 230, colourBar: false } as const;
 const DIGITS = 3;
 
 function panelOf(example: Example): Figure {
   const first = example.pulses.at(0);
   const snr = first?.snrDb === undefined ? '' : `, ${first.snrDb.toFixed(1)} dB`;
   const note = first ? printPulse(first.pulse, { digits: DIGITS }) : 'no pulse';
-  return spectrogramPanel(example, { ...PANEL, title: `${example.className}, example ${example.index}${snr}`, note });
+  return spectrogramPanel(example, { ...PANEL, title: `${example.className} #${example.index}${snr}`, note });
 }
 
 /** Each row shows a class's first examples, just as they are stored. */

@@ -19,6 +19,18 @@ export function scaleBy(samples: Iq, gain: number): void {
   }
 }
 
+/** Scales the samples to a mean power of 1, unless they are silent, and returns the gain in power. */
+export function normalise(samples: Iq): number {
+  const count = samples.length | 0;
+  let energy = 0;
+  for (let index = 0; index < count; index += 2) {
+    energy += samples[index] * samples[index] + samples[index + 1] * samples[index + 1];
+  }
+  const powerGain = energy === 0 ? 1 : count / 2 / energy;
+  scaleBy(samples, Math.sqrt(powerGain));
+  return powerGain;
+}
+
 /** Multiplies each complex sample by its factor. There may be more factors than samples. */
 export function multiplyBy(samples: Iq, factors: Iq): void {
   const count = samples.length | 0;

@@ -32,69 +32,41 @@ function scramble(word: number): number {
   return mixed ^ (mixed >>> 16);
 }
 
-/**
- * `bits` and the common case of `normal` in one loop with no calls, which keeps the state in registers and is three
- * times as fast. It stops before the first draw that needs more, and returns that draw's index.
- */
-function addSureNormals(state: Int32Array, values: Float32Array, from: number, deviation: number): number {
-  const layerMask = LAYERS - 1;
-  const widths = WIDTHS;
-  const edges = EDGES;
-  const scale = +deviation;
-  const count = values.length | 0;
-  let a = state[0];
-  let b = state[1];
-  let c = state[2];
-  let d = state[3];
-  let index = from | 0;
-  for (; index < count; index++) {
-    const sum = (a + d) | 0;
-    const word = (((sum << 7) | (sum >>> 25)) + a) | 0;
-    const layer = word & layerMask;
-    const x = word * widths[layer];
-    if (Math.abs(x) >= edges[layer + 1]) break;
-    values[index] += scale * x;
-    const shifted = b << 9;
-    c ^= a;
-    d ^= b;
-    b ^= c;
-    a ^= d;
-    c ^= shifted;
-    d = (d << 11) | (d >>> 21);
-  }
-  state[0] = a;
-  state[1] = b;
-  state[2] = c;
-  state[3] = d;
-  return index;
-}
-
 export class Random {
-  private readonly state = Int32Array.of(0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344);
+  private a = 0x243f6a88;
+  private b = 0x85a308d3 | 0;
+  private c = 0x13198a2e;
+  private d = 0x03707344;
 
   /** Each list of whole numbers, such as a seed and an example's index, names its own stream. */
   constructor(...keys: readonly number[]) {
-    const { state } = this;
-    for (const key of keys) {
-      state[0] ^= key;
-      state[1] ^= Math.floor(key / TWO_TO_32);
-      for (let round = 0; round < 8; round++) state[(round + 1) & 3] += scramble(state[round & 3] + round);
-    }
+    for (const key of keys) this.absorb(key);
+  }
+
+  /** The stream whose name has two more keys. This one must not have been drawn from, and is left as it is. */
+  branch(firstKey: number, secondKey: number): Random {
+    const random = new Random();
+    random.a = this.a;
+    random.b = this.b;
+    random.c = this.c;
+    random.d = this.d;
+    random.absorb(firstKey);
+    random.absorb(secondKey);
+    return random;
   }
 
   /** 32 random bits, as a signed integer. */
   bits(): number {
-    const { state } = this;
-    const sum = (state[0] + state[3]) | 0;
-    const result = (((sum << 7) | (sum >>> 25)) + state[0]) | 0;
-    const shifted = state[1] << 9;
-    state[2] ^= state[0];
-    state[3] ^= state[1];
-    state[1] ^= state[2];
-    state[0] ^= state[3];
-    state[2] ^= shifted;
-    state[3] = (state[3] << 11) | (state[3] >>> 21);
-    return result;
+    const sum = (this.a + this.d) | 0;
+    const word = (((sum << 7) | (sum >>> 25)) + this.a) | 0;
+    const shifted = this.b << 9;
+    this.c ^= this.a;
+    this.d ^= this.b;
+    this.b ^= this.c;
+    this.a ^= this.d;
+    this.c ^= shifted;
+    this.d = (this.d << 11) | (this.d >>> 21);
+    return word;
   }
 
   /** Uniform between `low` and `high`, the ends excluded. */
@@ -139,9 +111,68 @@ export class Random {
     const deviation = Math.sqrt(power / 2);
     let index = 0;
     while (index < samples.length) {
-      index = addSureNormals(this.state, samples, index, deviation);
+      index = this.addSureNormals(samples, index, deviation);
       if (index < samples.length) samples[index++] += deviation * this.normal();
     }
+  }
+
+  private absorb(key: number): void {
+    this.a ^= key;
+    this.b ^= Math.floor(key / TWO_TO_32);
+    for (let round = 0; round < 8; round += 4) {
+      this.b = (this.b + scramble(this.a + round)) | 0;
+      this.c = (this.c + scramble(this.b + round + 1)) | 0;
+      this.d = (this.d + scramble(this.c + round + 2)) | 0;
+      this.a = (this.a + scramble(this.d + round + 3)) | 0;
+    }
+  }
+
+  /**
+   * `bits` and the common case of `normal`, written out twice in a loop with no calls, which keeps the state in
+   * registers and is four times as fast. It stops before the first draw that needs more, and returns that draw's index.
+   */
+  private addSureNormals(values: Float32Array, from: number, deviation: number): number {
+    const layerMask = LAYERS - 1;
+    const widths = WIDTHS;
+    const edges = EDGES;
+    const scale = +deviation;
+    const last = (values.length - 1) | 0;
+    let { a, b, c, d } = this;
+    let index = from | 0;
+    while (index < last) {
+      let sum = (a + d) | 0;
+      let word = (((sum << 7) | (sum >>> 25)) + a) | 0;
+      let x = word * widths[word & layerMask];
+      if (Math.abs(x) >= edges[(word & layerMask) + 1]) break;
+      values[index] += scale * x;
+      index = (index + 1) | 0;
+      let shifted = b << 9;
+      c ^= a;
+      d ^= b;
+      b ^= c;
+      a ^= d;
+      c ^= shifted;
+      d = (d << 11) | (d >>> 21);
+
+      sum = (a + d) | 0;
+      word = (((sum << 7) | (sum >>> 25)) + a) | 0;
+      x = word * widths[word & layerMask];
+      if (Math.abs(x) >= edges[(word & layerMask) + 1]) break;
+      values[index] += scale * x;
+      index = (index + 1) | 0;
+      shifted = b << 9;
+      c ^= a;
+      d ^= b;
+      b ^= c;
+      a ^= d;
+      c ^= shifted;
+      d = (d << 11) | (d >>> 21);
+    }
+    this.a = a;
+    this.b = b;
+    this.c = c;
+    this.d = d;
+    return index;
   }
 
   private normalAtEdge(layer: number, x: number): number {

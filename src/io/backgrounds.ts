@@ -4,8 +4,8 @@ import { boundsOf } from '../compiler/bounds.js';
 import { InputError } from '../compiler/errors.js';
 import { showQuantity } from '../compiler/print-number.js';
 import type { Block, Interferer, Tuning } from '../compiler/program.js';
-import { scaleBy } from '../dsp/arithmetic.js';
-import { energyOf, sampleCount } from '../dsp/iq.js';
+import { normalise } from '../dsp/arithmetic.js';
+import { sampleCount } from '../dsp/iq.js';
 import { type Background, type Backgrounds, backgroundKey } from '../synth/interferers/background.js';
 
 type RecordingSpec = Extract<Interferer, { type: 'recording' }>;
@@ -35,9 +35,9 @@ async function loadBackground({ path, rate }: RecordingSpec): Promise<Background
     samples.set(block, filled);
     filled += block.length;
   }
-  const energy = energyOf(samples);
-  if (energy === 0) throw new InputError(`${path} is silent, so it cannot be brought to an snr`);
-  scaleBy(samples, Math.sqrt(sampleCount(samples) / energy));
+  if (samples.every((value) => value === 0))
+    throw new InputError(`${path} is silent, so it cannot be brought to an snr`);
+  normalise(samples);
   return { samples, sampleRateHz };
 }
 

@@ -38,25 +38,30 @@ export function drawFrom(distribution: Distribution, random: Random, codeLength 
 }
 
 export class Draws {
+  private readonly root: Random;
+
+  /** Each list of keys, such as a seed and an example's index, names its own draws. */
   constructor(
-    private readonly keys: readonly number[],
+    keys: readonly number[] | Random,
     private readonly pulse = 0,
     private readonly burst = 0,
-  ) {}
+  ) {
+    this.root = keys instanceof Random ? keys : new Random(...keys);
+  }
 
   /** The draws of one of several things of a kind, such as the emitters of a scene. */
   within(kind: string, index = 0): Draws {
-    return new Draws([...this.keys, hashOf(kind), index], this.pulse, this.burst);
+    return new Draws(this.stream(kind, index), this.pulse, this.burst);
   }
 
   /** The same draws, except for the values that are drawn per pulse or per burst. */
   atPulse(pulse: number, burst: number): Draws {
-    return new Draws(this.keys, pulse, burst);
+    return new Draws(this.root, pulse, burst);
   }
 
   /** Stream number `index` of a name. It starts afresh at each call. */
   stream(name: string, index = 0): Random {
-    return new Random(...this.keys, hashOf(name), index);
+    return this.root.branch(hashOf(name), index);
   }
 
   streamPer(name: string, per: Per | undefined): Random {

@@ -1,7 +1,7 @@
 /** One example of a dataset. It depends only on the spec, the seed and its index. */
 import type { Dataset, Signal } from '../compiler/program.js';
-import { scaleBy } from '../dsp/arithmetic.js';
-import { type Capture, energyOf, type Iq } from '../dsp/iq.js';
+import { normalise } from '../dsp/arithmetic.js';
+import type { Capture, Iq } from '../dsp/iq.js';
 import { Draws } from './draws.js';
 import { Emitter, type SentPulse } from './emitter.js';
 import { type DrawnFrontEnd, drawFrontEnd } from './front-end.js';
@@ -80,8 +80,7 @@ export function drawExample(dataset: Dataset, index: number, options: ExampleOpt
 
   const samples = options.out ?? new Float32Array(2 * length);
   new Mix({ sampleRateHz, sampleCount: length, sources, noisePower, frontEnd, draws }).write(samples, 0);
-  const powerGain = length / (energyOf(samples) || length);
-  scaleBy(samples, Math.sqrt(powerGain));
+  const powerGain = normalise(samples);
 
   return {
     samples,

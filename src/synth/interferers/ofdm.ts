@@ -2,9 +2,9 @@
  * OFDM symbols at their own subcarrier spacing, sampled at any rate. The sum of the subcarriers is worked out at the
  * receiver's very instants by a chirp-z transform (L. Bluestein, 1970), so nothing is resampled.
  */
-import { addInto, dbToAmplitude, multiplyBy, scaleBy } from '../../dsp/arithmetic.js';
+import { addInto, dbToAmplitude, multiplyBy, normalise } from '../../dsp/arithmetic.js';
 import { fft, fftSize, inverseFft } from '../../dsp/fft.js';
-import { energyOf, type Iq, sampleCount, sliceIq } from '../../dsp/iq.js';
+import { type Iq, sampleCount, sliceIq } from '../../dsp/iq.js';
 import { writePhasors, writeTone } from '../../dsp/phasor.js';
 import type { Random } from '../../dsp/random.js';
 import { sampleAt } from '../source.js';
@@ -170,6 +170,6 @@ export function drawPathGains(
   }
   const edgeLoss = 1 - dbToAmplitude(-random.uniform(0, mostSagDb));
   for (let index = 0; index < gains.length; index++) gains[index] *= 1 - edgeLoss * ((index >> 1) / half - 1) ** 2;
-  scaleBy(gains, Math.sqrt(carriers / energyOf(gains)));
+  normalise(gains);
   return gains;
 }

@@ -1,0 +1,87 @@
+/**
+ * `sig2text dataset` beside NumPy generators of the same 13-class set, as whole processes that write to the temporary
+ * folder (4.8 GB at most, removed at once). Then what each modulation and impairment costs through the library.
+ */
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { compileOrThrow } from '../src/compiler/compile.js';
+import { selectDataset } from '../src/compiler/select.js';
+import { packagePath } from '../src/io/package-files.js';
+import { drawExample } from '../src/synth/example.js';
+import { cpuSecondsOf, runBaseline } from './measure.js';
+
+const SMALL = 5000;
+const LARGE = 50_000;
+/** NumPy's start-up is under 2% of a run this long. */
+const BASELINE_COUNT = 20_000;
+const REPORT_USAGE = `data:text/javascript,import { isMainThread } from 'node:worker_threads';
+  if (isMainThread) process.on('exit', () => console.log(JSON.stringify(process.resourceUsage())));`;
+
+function inScratch<Result>(run: (folder: string) => Result): Result {
+  const scratch = mkdtempSync(join(tmpdir(), 'sig2text-bench-'));
+  try {
+    return run(join(scratch, 'dataset'));
+  } finally {
+    rmSync(scratch, { recursive: true });
+  }
+}
+
+function runCommand(count: number, jobs: number): { cpuMs: number; wallMs: number; megabytes: number } {
+  return inScratch((folder) => {
+    const args = ['dataset', 'std/sig2text', '-o', folder, '--count', String(count), '--jobs', String(jobs)];
+    const startMs = performance.now();
+    const run = spawnSync(process.execPath, ['--import', REPORT_USAGE, packagePath('dist', 'cli.js'), ...args]);
+    const wallMs = (performance.now() - startMs) / count;
+    if (run.status !== 0) throw new Error(run.stderr.toString());
+    const { userCPUTime, systemCPUTime, maxRSS }: NodeJS.ResourceUsage = JSON.parse(run.stdout.toString());
+    const result = { cpuMs: (userCPUTime + systemCPUTime) / 1000 / count, wallMs, megabytes: maxRSS / 1024 };
+    console.log(
+      `sig2text, ${count} examples, --jobs ${jobs}: ${result.cpuMs.toFixed(3)} ms CPU and ${wallMs.toFixed(3)} ms wall each, ` +
+        `${result.megabytes.toFixed(0)} MiB`,
+    );
+    return result;
+  });
+}
+
+runCommand(SMALL, 1);
+const one = runCommand(LARGE, 1);
+const two = runCommand(LARGE, 2);
+console.log(`two cores: ${(one.wallMs / two.wallMs).toFixed(2)}× one`);
+for (const style of ['usual', 'tuned']) {
+  const { cpuSeconds } = inScratch((folder) =>
+    runBaseline<{ cpuSeconds: number }>('dataset', folder, BASELINE_COUNT, style),
+  );
+  const cpuMs = (1000 * cpuSeconds) / BASELINE_COUNT;
+  console.log(
+    `NumPy, ${style}: ${cpuMs.toFixed(3)} ms CPU each; sig2text is ${(cpuMs / one.cpuMs).toFixed(2)}× as fast`,
+  );
+}
+
+const LFM = 'FM LFM cf 20 B 5';
+const CASES = [
+  'noise',
+  ...['FM CW cf 20', LFM, 'FM Sin cf 20 B 5 T 10', 'FM Tri cf 20 B 5 T 10', 'FM NLFM cf 20 B 5 alpha 1'],
+  ...['FC Costas cf 20 FH 1 Code random 10', 'PM Frank cf 20 code_length 8', 'PM Binary cf 20 Code random 256'],
+  ...['PM T3 cf 20 seg_num 2 phasestate_num 2 deltaF 5', `${LFM} PM P1 code_length 4`, `${LFM} pw 1 pri 5`],
+  'FC Costas cf 20 FH 1 Code random 10 hop_phase random',
+  ...['rise 1 fall 1 droop 1 ripple 1', 'phase_noise 3', 'multipath 0.2 -6 0.5 -10', 'doppler 5kHz', 'passband 80']
+    .concat('iq_gain 0.5 iq_phase 2 dc -10', 'clip 3', 'bits 8')
+    .map((impairment) => `${LFM} ${impairment}`),
+  ...['tone cf 5', 'LTE cf 0 B 20', 'WLAN cf 0 B 20 load 100%'].map(
+    (interferer) => `noise interferer ${interferer} snr 5`,
+  ),
+];
+const REPEATS = 400;
+
+console.log('\ndrawExample: µs of CPU for a 75 µs pulse in 12,000 samples');
+for (const body of CASES) {
+  const dataset = selectDataset(compileOrThrow(`dataset d { length 12000 snr 0 pw 75 class c { ${body} } }`));
+  const out = new Float32Array(2 * dataset.length);
+  const drawMany = (): void => {
+    for (let index = 0; index < REPEATS; index++) drawExample(dataset, index, { out });
+  };
+  drawMany();
+  console.log(`${(((await cpuSecondsOf(drawMany)) * 1e6) / REPEATS).toFixed(0).padStart(5)}  ${body}`);
+}
