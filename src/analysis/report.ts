@@ -20,8 +20,13 @@ export interface PulseReport {
   /** From the capture's first sample. */
   readonly start: number;
   readonly pw: number;
+  /** One standard deviation of each. */
+  readonly startSigma: number;
+  readonly pwSigma: number;
   /** The pulse's power over the noise power in the whole sampled band. */
   readonly snr: number;
+  /** The log-likelihood ratio of the best sentence against noise alone, less its cost. Noise stays under 25. */
+  readonly significance: number;
   /** Null, with no parts, if no sentence fits. */
   readonly text: string | null;
   readonly parts: readonly MeasuredPart[];

@@ -1,0 +1,98 @@
+/** Names and measures the one pulse in a short capture: the network proposes, and the synthesiser's laws prove. */
+import { printPulse } from '../compiler/print-pulse.js';
+import { bandOf, type Pulse } from '../compiler/pulse.js';
+import type { FoundBox } from '../dsp/find/box.js';
+import { findBoxes } from '../dsp/find/boxes.js';
+import { type Capture, sampleCount } from '../dsp/iq.js';
+import type { Proposal } from '../model/proposal.js';
+import type { Proposer } from '../model/proposer.js';
+import { Contest } from './fit/contest.js';
+import { hintStages } from './fit/hints.js';
+import { heldBy } from './fit/measure.js';
+import { scopeOfBox } from './fit/scope.js';
+import { closeRivals, commonStages, guessStages, rareStages, runStages } from './fit/search.js';
+import { unknownReport, verdictOf } from './fit/verdict.js';
+import { View } from './fit/view.js';
+import type { PulseReport } from './report.js';
+
+export interface DescribeOptions {
+  /** Without one, every search is blind: slower, and less sure of weak pulses. */
+  readonly proposer?: Proposer;
+  /** Where the pulse may be, best first. By default they are found in the capture. */
+  readonly boxes?: readonly FoundBox[];
+  /** Report the network's best guess as it stands. */
+  readonly modelOnly?: boolean;
+  /** Earlier pulses of the same train, which are tried first. */
+  readonly hints?: readonly Pulse[];
+}
+
+/** The network's values have 128 levels, which this many digits hold on any carrier. */
+const GUESS_DIGITS = 4;
+/** Fewer samples than this have no shape to fit. */
+const FEWEST_SAMPLES = 3;
+
+function guessReport(capture: Capture, box: FoundBox, proposals: readonly Proposal[]): PulseReport {
+  const unknown = unknownReport(capture, box, box.score);
+  const round = (value: number, about = 0): number => about + Number((value - about).toPrecision(GUESS_DIGITS));
+  const [best, ...others] = proposals.map(({ pulse, startS, logProbability }) => {
+    const parts = pulse.parts.map((part) => {
+      const values = Object.entries(part).filter(([, value]) => typeof value === 'number' && !Number.isInteger(value));
+      const rounded = Object.fromEntries(values.map(([name, value]) => [name, round(value)]));
+      return { ...part, ...rounded, cf: round(part.cf, capture.centerHz) };
+    });
+    return { pulse: heldBy({ parts, pw: round(pulse.pw) }, capture), startS, probability: Math.exp(logProbability) };
+  });
+  if (!best) return unknown;
+  return {
+    ...unknown,
+    start: Math.max(0, best.startS),
+    pw: best.pulse.pw,
+    text: printPulse(best.pulse),
+    parts: best.pulse.parts.map((part) => ({ ...part, sigma: {} })),
+    band: bandOf(best.pulse),
+    alternatives: others.map(({ pulse, probability }) => ({
+      text: printPulse(pulse),
+      explained: 0,
+      probability,
+      twin: false,
+    })),
+  };
+}
+
+/** The pulse may sit in noise, be clean or fill the capture, at any rate and scale. */
+export async function describePulse(capture: Capture, options: DescribeOptions = {}): Promise<PulseReport> {
+  const { proposer, modelOnly = false, hints = [] } = options;
+  const boxes = options.boxes?.length ? options.boxes : findBoxes(capture.samples);
+  const [box] = boxes;
+  if (sampleCount(capture.samples) < FEWEST_SAMPLES) return unknownReport(capture, box);
+  if (modelOnly) return guessReport(capture, box, (await proposer?.propose(capture, box)) ?? []);
+
+  const view = new View(capture, box);
+  const contest = new Contest(view.samples, view.boxOf(box));
+  const scope = scopeOfBox(view.samples, contest.box);
+  for (const stage of hints.flatMap((hint) => hintStages(view.samples, view.candidateOf(hint, 0), scope))) {
+    contest.add(stage());
+    if (contest.isExplained) return verdictOf(view, contest, box);
+  }
+
+  for (const found of boxes) {
+    if (contest.isSettled) break;
+    const place = view.boxOf(found);
+    const tried = new Set<string>();
+    const proposals = (await proposer?.propose(capture, found)) ?? [];
+    const guesses = proposals.map(({ pulse, startS }) => view.candidateOf(pulse, startS));
+    runStages(
+      contest,
+      guessStages(
+        contest,
+        guesses.filter(({ parts }) => parts.length === 1),
+        place,
+        tried,
+      ),
+    );
+    runStages(contest, commonStages(contest, scopeOfBox(view.samples, place)));
+    contest.add(closeRivals(contest, scope, tried));
+  }
+  if (!contest.isExplained) runStages(contest, rareStages(contest, scope));
+  return verdictOf(view, contest, box);
+}

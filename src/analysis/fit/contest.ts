@@ -1,0 +1,98 @@
+/** The fits tried so far, and whether there is reason to try more. */
+import { bandOf } from '../../compiler/pulse.js';
+import { isValidPulse } from '../../compiler/validity.js';
+import type { Box } from '../../dsp/find/box.js';
+import { type Iq, sampleCount } from '../../dsp/iq.js';
+import { rescaled, wrapCycles } from './candidate.js';
+import { type Leftover, leftoverOf } from './leftover.js';
+import { bestOf, type Fit, worthOf } from './refine.js';
+
+/**
+ * A real transmitter's faults act like noise with about this many degrees of freedom. So one nat of a sentence's cost
+ * buys this fraction of the energy that even the best sentence leaves.
+ */
+const FAULT_FREEDOM = 12;
+/** A band may pass the sampled band's edge by this share of its width, through noise alone. */
+const OVERHANG = 0.05;
+/** With less than this share of its energy left over, a fit leaves no room for a better one. */
+const SLIGHT_SHARE = 0.002;
+/** Below this many deviations of the whole band's energy, as much again could hide in the noise. */
+const STRONG_SIGMAS = 3.5;
+
+/** Whether its sentence can be synthesised at the rate of these samples. */
+function isSayable({ candidate, energy }: Fit): boolean {
+  const [low, high] = bandOf(candidate);
+  const overhang = Math.abs(wrapCycles((low + high) / 2)) + (high - low) / 2 - 0.5;
+  const inSeconds = rescaled(candidate, 1 / candidate.pw, 0);
+  return energy > 0 && overhang <= OVERHANG * (high - low) && isValidPulse(inSeconds, candidate.pw);
+}
+
+export class Contest {
+  readonly fits: Fit[] = [];
+  private readonly leftovers = new WeakMap<Fit, Leftover>();
+
+  constructor(
+    readonly samples: Iq,
+    /** Where the pulse was found. */
+    readonly box: Box,
+  ) {}
+
+  add(fits: readonly Fit[]): void {
+    this.fits.push(...fits.filter(isSayable));
+  }
+
+  /** The best fit, were the noise all that is left. */
+  get leader(): Fit | undefined {
+    return this.fits.length > 0 ? bestOf(this.fits) : undefined;
+  }
+
+  leftoverOf(fit: Fit): Leftover {
+    const leftover = this.leftovers.get(fit) ?? leftoverOf(this.samples, fit, this.box);
+    this.leftovers.set(fit, leftover);
+    return leftover;
+  }
+
+  /** The energy that one nat of cost must be met by. */
+  get price(): number {
+    const { leader } = this;
+    if (!leader) return 1;
+    const { noise, energy, sigma } = this.leftoverOf(leader);
+    return noise + Math.max(0, leader.ripple, energy - 3 * sigma) / FAULT_FREEDOM;
+  }
+
+  /** Best first. */
+  ranked(): Fit[] {
+    const { price } = this;
+    return this.fits.toSorted((a, b) => worthOf(b, price) - worthOf(a, price));
+  }
+
+  /** Whether the leader leaves nothing that shows above the noise. */
+  get isExplained(): boolean {
+    const { leader } = this;
+    if (!leader) return false;
+    const { energy, sigma, missed, noise } = this.leftoverOf(leader);
+    const slight = leader.ripple + SLIGHT_SHARE * leader.energy;
+    return leader.energy > 25 * noise && missed <= slight && energy - 4 * sigma <= slight;
+  }
+
+  /** Whether the leader is so strong that a good part of the pulse could not have been missed unseen. */
+  get isStrong(): boolean {
+    const { leader } = this;
+    if (!leader) return false;
+    const span = Math.min(sampleCount(this.samples), 3 * leader.candidate.pw);
+    return leader.energy > STRONG_SIGMAS * Math.sqrt(span) * this.leftoverOf(leader).noise;
+  }
+
+  get isSettled(): boolean {
+    return this.isExplained && this.isStrong;
+  }
+
+  /** The share of the pulse's energy that the leader leaves, at the least. */
+  get shareLeft(): number {
+    const { leader } = this;
+    if (!leader) return 1;
+    const { energy, sigma, missed } = this.leftoverOf(leader);
+    const left = Math.max(0, Math.max(missed, energy - 3 * sigma) - leader.ripple);
+    return left / (left + leader.energy + leader.ripple);
+  }
+}

@@ -1,0 +1,182 @@
+/** The search for a pulse of one part, family by family: near a guess, or blind. */
+import { modulationOf } from '../../../grammar/catalogue.js';
+import { bandOf, slotCount } from '../../compiler/pulse.js';
+import type { Iq } from '../../dsp/iq.js';
+import {
+  between,
+  type Candidate,
+  clamp,
+  edgesOf,
+  isHopped,
+  isRoundedChirp,
+  isStepped,
+  partOf,
+  retuned,
+  type Scope,
+} from './candidate.js';
+import { findSweeps, lockSweeps, type Sweeps, smoothChirp, sweepsOf, sweepsOfSlope } from './chirps.js';
+import { type Code, codeOf, commonCodes, searchCodes } from './code-bank.js';
+import { harmonicOf } from './harmonics.js';
+import { countHops, findHopTrains } from './hop-count.js';
+import { searchHops } from './hops.js';
+import { lockGradually } from './newton.js';
+import { findTracks, lockTrack } from './periodic.js';
+import { findPeriods } from './periods.js';
+import { COMMON_STATES, searchPolytime } from './polytime.js';
+import { type Fit, refine, tighten } from './refine.js';
+import { RunningSum } from './running-sum.js';
+import { SlopeFinder } from './slopes.js';
+import { cellLengthFor, cellSpectrum, strongestTone } from './tones.js';
+import { searchWrittenCodes } from './written-codes.js';
+
+/** Below this energy a pulse's box is in doubt, and each search casts wider. */
+export const WEAK_ENERGY = 600;
+/** A guess's sweep and period are off by at most this share, or more for a weak pulse. */
+const GUESS_SHARE = 0.06;
+const MOST_REPEATS = 8;
+/** Less than this, in nats or in standard deviations, is what a search finds in noise. */
+const CHANCE_ENERGY = 12;
+const CHANCE_TRACK = 4.5;
+/** A sweep of fewer cycles than this could be a phase code's. */
+export const MOST_CODE_CYCLES = 160;
+
+const running = new RunningSum();
+
+function guessShare({ energy }: Scope): number {
+  return energy < WEAK_ENERGY / 2 ? 2 * GUESS_SHARE : GUESS_SHARE;
+}
+
+/** The candidate on the carrier where it gathers most, within `reach` of its own. */
+export function tuned(samples: Iq, candidate: Candidate, reach: number): Candidate {
+  const cellLength = cellLengthFor(Math.max(2 * reach, 16 / candidate.pw));
+  const count = Math.ceil(candidate.pw / cellLength);
+  const cells = running.demodulate(samples, candidate).cells(candidate.start, cellLength, count);
+  return retuned(candidate, strongestTone(cellSpectrum(cells, 0, count)).frequency / cellLength);
+}
+
+export function searchTone(samples: Iq, scope: Scope): Fit[] {
+  const rough = between([partOf('CW', scope.center)], scope.start, scope.end);
+  return [refine(samples, tuned(samples, rough, scope.width / 2), rough.pw / 2)];
+}
+
+/** A located chirp as LFM, and as any T3 or T4 that its harmonics suggest. */
+export function readChirp(samples: Iq, scope: Scope, found: Sweeps, states = COMMON_STATES): Fit[] {
+  const fit = lockSweeps(samples, found, scope.reach);
+  if (!(fit.energy - fit.cost > CHANCE_ENERGY)) return [];
+  const sweeps = sweepsOf(fit.candidate);
+  const period = fit.candidate.pw / sweeps.repeats;
+  const reach = period * clamp((20 * sweeps.repeats) / fit.energy, 0.03, 0.25);
+  return [fit, ...searchPolytime(samples, smoothChirp(sweeps), fit.edges, reach, states)];
+}
+
+export function searchChirps(samples: Iq, scope: Scope, states = COMMON_STATES): Fit[] {
+  const isWeak = scope.energy < WEAK_ENERGY;
+  const finder = new SlopeFinder(samples, scope);
+  const pw = scope.end - scope.start;
+  const found = finder
+    .rough(isWeak ? 3 : 2)
+    .flatMap((slope) => sweepsOfSlope(samples, scope, finder.sharpen(slope, pw / 5), isWeak ? 4 : MOST_REPEATS))
+    .filter(({ energy }) => energy > CHANCE_ENERGY)
+    .sort((a, b) => b.energy - a.energy);
+  const best = found.filter(({ energy }) => energy > 0.8 * found[0].energy).slice(0, 2);
+  return best.flatMap((sweeps) => readChirp(samples, scope, sweeps, states));
+}
+
+/** Tries the periods in turn, and locks on to the best tracks that they give. */
+export function searchPeriods(samples: Iq, scope: Scope, periods: readonly number[]): Fit[] {
+  const tracks = periods.flatMap((period) => findTracks(samples, scope, period)).sort((a, b) => b.value - a.value);
+  return tracks
+    .filter(({ value }) => value > Math.max(CHANCE_TRACK, 0.7 * tracks[0].value))
+    .slice(0, 3)
+    .flatMap((track) => lockTrack(samples, track, scope.reach));
+}
+
+export function searchPeriodic(samples: Iq, scope: Scope): Fit[] {
+  const periods = findPeriods(samples, scope).slice(0, scope.energy < WEAK_ENERGY ? 6 : 2);
+  return searchPeriods(
+    samples,
+    scope,
+    periods.map(({ period }) => period),
+  );
+}
+
+export function searchHopCodes(samples: Iq, scope: Scope): Fit[] {
+  const wider = { ...scope, width: Math.min(1, 1.2 * scope.width) };
+  const trains = scope.energy < WEAK_ENERGY ? findHopTrains(samples, wider).slice(0, 2) : countHops(samples, wider);
+  return trains
+    .filter(({ energy }) => energy > CHANCE_ENERGY)
+    .flatMap(({ start, end, hops }) => searchHops(samples, { ...wider, start, end }, hops));
+}
+
+/** Any smooth law, from a guess whose frequency is everywhere within a tenth of its band. */
+export function lockGuess(samples: Iq, guess: Candidate, scope: Scope): Fit[] {
+  const [low, high] = bandOf(guess);
+  const block = clamp(Math.max(3 / (high - low), (2 * guess.pw) / scope.energy), 4, guess.pw / 4);
+  const locked = lockGradually(samples, harmonicOf(guess, 1), edgesOf(guess, scope.reach / 2), block, true);
+  const { parts } = locked;
+  const restored = parts.map((part, index) =>
+    isRoundedChirp(part) ? { ...part, phasestate_num: guess.parts[index].phasestate_num } : part,
+  );
+  return [tighten(samples, refine(samples, { ...locked, parts: restored }, 2 * scope.reach, true))];
+}
+
+/** A chirp that is straight in its middle may curve towards its ends. */
+export function searchCurvedChirps(samples: Iq, scope: Scope, { candidate }: Fit): Fit[] {
+  const { slope, center, start, end } = sweepsOf(candidate);
+  const middle = center + slope * ((scope.start + scope.end - start - end) / 2);
+  const [best] = [0.5, 1, 1.3, 1.45]
+    .flatMap((alpha) => {
+      const B = (Math.abs(slope) * (scope.end - scope.start) * Math.tan(alpha)) / alpha;
+      const guess = between([partOf('NLFM', middle, { B, alpha }, slope)], scope.start, scope.end);
+      return B < 1.2 ? lockGuess(samples, guess, scope) : [];
+    })
+    .sort((a, b) => b.energy - a.energy);
+  return best ? [best] : [];
+}
+
+/** The chirp-like codes of any length near the one that a chirp's sweep implies. */
+export function codesOfChirp({ candidate }: Fit, scope: Scope): Code[] {
+  const { slope } = sweepsOf(candidate);
+  const chips = Math.round(Math.abs(slope) * (scope.end - scope.start) ** 2);
+  const reach = Math.min(8, 2 + Math.ceil(chips / 100));
+  const lengths = Array.from({ length: 2 * reach + 1 }, (_, index) => chips - reach + index);
+  return lengths
+    .filter((length) => length > 1 && length < (scope.end - scope.start) / 1.5 && length <= 4096)
+    .flatMap((code_length) => (['P3', 'P4'] as const).map((type) => codeOf(partOf(type, 0, { code_length }, slope))));
+}
+
+/** What the searches of one family have in common, so that two guesses of a kind cost one search. */
+export function kindOf({ parts }: Candidate): string {
+  const kinds = parts.map((part) => {
+    if (isHopped(part)) return `${slotCount(part)} hops`;
+    if (isStepped(part)) return part.Code ? 'written' : 'code';
+    if (part.T !== undefined) return 'periodic';
+    const isLinear = part.type === 'LFM' || isRoundedChirp(part);
+    return isLinear ? `${slotCount(part)} sweeps ${part.sweep}` : part.type;
+  });
+  return kinds.join();
+}
+
+/** Searches the family of a guess of one part, near it. */
+export function followGuess(samples: Iq, guess: Candidate, scope: Scope): Fit[] {
+  const [part] = guess.parts;
+  const share = guessShare(scope);
+  if (part.type === 'CW') return searchTone(samples, scope);
+  if (isHopped(part)) return searchHops(samples, { ...scope, width: Math.min(1, 1.2 * scope.width) }, slotCount(part));
+  if (isStepped(part)) {
+    if (modulationOf(part.type).code) return searchWrittenCodes(samples, scope);
+    const isListed = commonCodes().some((code) => JSON.stringify(code.part) === JSON.stringify({ ...part, cf: 0 }));
+    return searchCodes(samples, scope, isListed ? commonCodes() : [...commonCodes(), codeOf(part)]);
+  }
+  if (part.T !== undefined) {
+    const { T } = part;
+    const near = findPeriods(samples, scope).filter(({ period }) => Math.abs(period / T - 1) < 2 * share);
+    const measured = near.slice(0, scope.energy < WEAK_ENERGY ? 2 : 1).map(({ period }) => period);
+    return searchPeriods(samples, scope, measured.length > 0 && T < guess.pw / 2 ? measured : [...measured, T]);
+  }
+  if (part.type !== 'LFM' && !isRoundedChirp(part)) return lockGuess(samples, guess, scope);
+  const sweeps = { ...sweepsOf(guess), start: scope.start, end: scope.end };
+  const slopeReach = share * Math.abs(sweeps.slope) + 4 * (sweeps.repeats / guess.pw) ** 2;
+  const found = findSweeps(samples, sweeps, slopeReach, share * scope.width, scope.reach);
+  return readChirp(samples, scope, found, [...new Set([...COMMON_STATES, part.phasestate_num ?? 2])]);
+}

@@ -1,0 +1,195 @@
+/** From a fit to values that can be printed: each with its deviation, and with only the digits that it supports. */
+import { PARAMETERS, type ScalarName } from '../../../grammar/parameters.js';
+import { bandOf, layersOf, type Part, type Pulse } from '../../compiler/pulse.js';
+import { isValidPulse } from '../../compiler/validity.js';
+import type { Receiver } from '../../dsp/iq.js';
+import type { MeasuredPart } from '../report.js';
+import { type Candidate, clamp, realParameters, retuned, scaleOf } from './candidate.js';
+import { END, type Knob, START } from './knobs.js';
+import { lineariseModel } from './linearise.js';
+import type { Matrix } from './matrix.js';
+import { covarianceOf } from './newton.js';
+import { type Fit, weigh } from './refine.js';
+import type { View } from './view.js';
+
+export interface Measured extends Pulse {
+  readonly parts: readonly MeasuredPart[];
+  readonly startS: number;
+  readonly startSigma: number;
+  readonly pwSigma: number;
+}
+
+/** Values in SI units, in the order of the knobs, but with the width in place of the end. */
+interface Estimate {
+  readonly values: readonly number[];
+  readonly covariance: Matrix;
+}
+
+/** Above this power over the noise's, a pulse may be a synthesiser's own, whose numbers are likely to be round. */
+const CLEAN_POWER = 1000;
+/** A round number is taken if it is this near, in deviations, and the next as round is this many times further. */
+const SNAP_SIGMAS = 2.5;
+/** Jumps in the phase make a clean pulse's errors larger than its deviations say, so wider ones are tried too. */
+const SNAP_WIDENINGS = [1, 30, 1000];
+/** Round numbers may explain this much less than the fit's, in nats. */
+const SNAP_NATS = 10;
+
+/** The value to a whole number of 10^exponent, without binary dust. */
+function roundTo(value: number, exponent: number): number {
+  return Number(`${Math.round(value / 10 ** exponent)}e${exponent}`) || 0;
+}
+
+function exponentOf(sigma: number): number {
+  return Math.floor(Math.log10(sigma));
+}
+
+function roundestNear(value: number, reach: number): number {
+  for (let exponent = exponentOf(Math.abs(value) + reach) + 1; 10 ** exponent > reach; exponent--) {
+    const round = roundTo(value, exponent);
+    if (Math.abs(round - value) <= reach) return round;
+  }
+  return roundTo(value, exponentOf(reach));
+}
+
+/** Rounds the values in turn. Each rounding moves the later values as their correlations say, to keep the phase. */
+function roundInTurn(
+  estimate: Estimate,
+  order: readonly number[],
+  round: (value: number, sigmaNow: number, index: number) => number,
+): number[] {
+  const values = [...estimate.values];
+  let { covariance } = estimate;
+  for (const [turn, index] of order.entries()) {
+    const column = covariance[index];
+    const variance = Math.max(column[index], 1e-14 * estimate.covariance[index][index]);
+    const sigma = Math.sqrt(variance);
+    const rounded = round(values[index], sigma, index);
+    const change = clamp(rounded - values[index], -3 * sigma, 3 * sigma);
+    for (const later of order.slice(turn + 1)) values[later] += (column[later] / variance) * change;
+    values[index] = rounded;
+    covariance = covariance.map((row, down) =>
+      row.map((entry, across) => entry - (column[down] * column[across]) / variance),
+    );
+  }
+  return values;
+}
+
+function estimateOf(view: View, fit: Fit, price: number): Estimate & { knobs: readonly Knob[] } {
+  const { candidate } = fit;
+  const model = lineariseModel(candidate, { loose: fit.loose });
+  const { knobs } = model;
+  const byEdges = covarianceOf(model, fit.energy / price, fit.edges);
+  const toWidth = (row: number[]): number[] => row.with(END, row[END] - row[START]);
+  const halfway = byEdges.map(toWidth);
+  const byWidth = halfway.map((_, down) => toWidth(halfway.map((row) => row[down])));
+  const period = 1 / view.sampleRateHz;
+  const scales = knobs.map(({ name }) => (name === 'start' || name === 'end' ? period : scaleOf(name, period)));
+  const { parts, pw } = view.pulseOf(candidate);
+  const values = knobs.map(({ name, part }) => {
+    if (name === 'start') return view.secondsOf(candidate.start);
+    return name === 'end' ? pw : (parts[part][name] ?? 0);
+  });
+  return {
+    knobs,
+    values,
+    covariance: byWidth.map((row, down) => row.map((entry, across) => entry * scales[down] * scales[across])),
+  };
+}
+
+/** The parts with the given values. A product's later layers repeat the first one's carrier. */
+function pulseWith(form: readonly Part[], knobs: readonly Knob[], values: readonly number[]): Pulse {
+  const parts = form.map((part, index) => {
+    const own = knobs.flatMap(({ name, part: owner }, knob) => (owner === index ? [[name, values[knob]]] : []));
+    return { ...part, ...Object.fromEntries(own) } as Part;
+  });
+  const [tuned] = layersOf(parts);
+  return { parts: parts.map((part) => (tuned.includes(part) ? part : { ...part, cf: parts[0].cf })), pw: values[END] };
+}
+
+/** The same samples, with the band's middle inside the sampled band and each angle within one turn. */
+function folded(view: View, candidate: Candidate): Candidate {
+  const [low, high] = bandOf(candidate);
+  const turns = view.rate === 1 ? Math.round((low + high) / 2) : 0;
+  const parts = candidate.parts.map((part) =>
+    part.phase ? { ...part, phase: ((part.phase % 360) + 360) % 360 } : part,
+  );
+  return retuned({ ...candidate, parts }, -turns);
+}
+
+/** Noise may push a band that touches the sampled band's edge a little past it. This brings it back. */
+export function heldBy(pulse: Pulse, { sampleRateHz, centerHz }: Receiver): Pulse {
+  const [low, high] = bandOf(pulse);
+  const [floor, ceiling] = [centerHz - sampleRateHz / 2, centerHz + sampleRateHz / 2];
+  if (low >= floor && high <= ceiling) return pulse;
+  const exponent = exponentOf(sampleRateHz) - 6;
+  const margin = 100 * 10 ** exponent;
+  const [newLow, newHigh] = [low, high].map((edge) => clamp(edge, floor + margin, ceiling - margin));
+  const scale = high > low ? Math.max(1e-3, (newHigh - newLow) / (high - low)) : 1;
+  const parts = pulse.parts.map((part) => {
+    const widths = realParameters(part.type).filter((name) => PARAMETERS[name].kind === 'frequency');
+    const scaled = widths.map((name) => [name, roundTo((part[name] ?? 0) * scale, exponent - 2)]);
+    return { ...part, ...Object.fromEntries(scaled), cf: roundTo(newLow + (part.cf - low) * scale, exponent) };
+  });
+  return { ...pulse, parts };
+}
+
+/** The roundest values that explain a clean pulse as well as the fit's, if there are any. */
+function snapped(view: View, fit: Fit, estimate: ReturnType<typeof estimateOf>, price: number): number[] | undefined {
+  const { knobs } = estimate;
+  const { sampleRateHz } = view.capture;
+  const inOrder = knobs.map((_, index) => index);
+  const widthLast = [...inOrder.filter((index) => index !== END), END];
+  const digitsOf = (values: number[]): number =>
+    values
+      .slice(END)
+      .map((value) => value.toExponential().indexOf('e'))
+      .reduce((a, b) => a + b);
+  const attempts = SNAP_WIDENINGS.flatMap((widening) =>
+    [inOrder, widthLast].map((order) =>
+      roundInTurn(estimate, order, (value, sigma, index) => {
+        if (index === START) return Math.round(value * sampleRateHz + 0.01) / sampleRateHz;
+        const edge = index === END ? Math.min(widening * sigma, Math.max(sigma, 0.25 / view.sampleRateHz)) : undefined;
+        return roundestNear(value, SNAP_SIGMAS * (edge ?? widening * sigma));
+      }),
+    ),
+  );
+  return attempts
+    .sort((a, b) => digitsOf(a) - digitsOf(b))
+    .find((values) => {
+      const pulse = pulseWith(fit.candidate.parts, knobs, values);
+      if (!isValidPulse(pulse, sampleRateHz)) return false;
+      const { energy } = weigh(view.samples, view.candidateOf(pulse, values[START]), fit.edges, fit.loose);
+      return energy >= fit.energy - SNAP_NATS * price;
+    });
+}
+
+/** `price` is the energy that counts as one nat: the noise's power, or more if the fit leaves part of the pulse. */
+export function measure(view: View, unfolded: Fit, price: number, noise: number): Measured {
+  const fit = { ...unfolded, candidate: folded(view, unfolded.candidate) };
+  const estimate = estimateOf(view, fit, price);
+  const { knobs, covariance } = estimate;
+  const sigmas = knobs.map((_, index) => Math.sqrt(covariance[index][index]));
+  const isClean = fit.energy / fit.candidate.pw > CLEAN_POWER * noise;
+  const supported = (): number[] =>
+    roundInTurn(estimate, [...knobs.keys()].slice(END), (value, _, index) =>
+      roundTo(
+        value,
+        Math.min(exponentOf(sigmas[index]), knobs[index].name === 'cf' ? Infinity : exponentOf(value || 1) - 1),
+      ),
+    );
+  let values = (isClean ? snapped(view, fit, estimate, price) : undefined) ?? supported();
+  if (!isValidPulse(pulseWith(fit.candidate.parts, knobs, values), view.capture.sampleRateHz))
+    values = [...estimate.values];
+  const { parts, pw } = heldBy(pulseWith(fit.candidate.parts, knobs, values), view.capture);
+
+  const sigmaOf = (index: number): number => Number(sigmas[index].toPrecision(2));
+  const sigmasOf = (owner: number): Partial<Record<ScalarName, number>> =>
+    Object.fromEntries(knobs.flatMap(({ name, part }, index) => (part === owner ? [[name, sigmaOf(index)]] : [])));
+  return {
+    parts: parts.map((part, index) => ({ ...part, sigma: { cf: sigmasOf(0).cf, ...sigmasOf(index) } })),
+    pw,
+    startS: Math.max(0, values[START]),
+    startSigma: sigmaOf(START),
+    pwSigma: sigmaOf(END),
+  };
+}

@@ -1,0 +1,116 @@
+/**
+ * From a smooth chirp to T3 or T4. The chirp alone cannot tell them from each other or from LFM, nor say where along its
+ * line the pulse starts. Its strongest harmonic tells all three, since it crosses the chirp at the carrier.
+ */
+import { sweepSign } from '../../compiler/pulse.js';
+import type { Iq } from '../../dsp/iq.js';
+import {
+  between,
+  breaksOf,
+  type Candidate,
+  clamp,
+  type Edges,
+  edgesOf,
+  endOf,
+  isHopped,
+  isRoundedChirp,
+  withPart,
+  wrapCycles,
+} from './candidate.js';
+import { asRoundedType } from './chirps.js';
+import { harmonicOf } from './harmonics.js';
+import { newton } from './newton.js';
+import { bestOf, type Fit, refine, tighten, weigh } from './refine.js';
+import { RunningSum } from './running-sum.js';
+import { cellSpectrum, strongestTone } from './tones.js';
+
+export const COMMON_STATES = [2, 3, 4];
+export const RARE_STATES = [5, 6, 7, 8, 10, 12, 16];
+/** Below this, in nats, a harmonic is not worth following. */
+const FAINTEST_HARMONIC = 4;
+const PINNED = 1e-3;
+
+interface Reading {
+  readonly smooth: Candidate;
+  readonly states: number;
+  /** How much later the chirp's vertex is than the candidate has it, and how much longer each repeat. */
+  readonly shift: number;
+  readonly stretch: number;
+  readonly energy: number;
+}
+
+const running = new RunningSum();
+
+/** Each piece between breaks, with the phasor that brings the chirp's phase there to 0. */
+function piecePhases(samples: Iq, smooth: Candidate) {
+  const breaks = breaksOf(smooth);
+  running.demodulate(samples, smooth);
+  return breaks.slice(1).map((to, piece) => {
+    const { re, im } = running.sum(breaks[piece], to);
+    const size = Math.hypot(re, im) || 1;
+    return { to, cos: re / size, sin: im / size };
+  });
+}
+
+/** Folds the repeats of one harmonic on to each other, and finds it in their spectrum. */
+function readHarmonic(samples: Iq, smooth: Candidate, index: number, states: number, reach: number): Reading {
+  const part = smooth.parts[index];
+  const { seg_num: repeats = 1, deltaF = 0 } = part;
+  const period = smooth.pw / repeats;
+  const hertzPerSample = (states * sweepSign(part) * deltaF) / period;
+  const mostOffset = Math.abs(hertzPerSample) * reach + 1 / period;
+  const count = Math.ceil(clamp(5 * mostOffset * period, Math.min(64, period), period));
+  const length = period / count;
+  const phases = piecePhases(samples, smooth);
+  const cells = running
+    .demodulate(samples, harmonicOf(smooth, 1 - states))
+    .cells(smooth.start, length, count * repeats);
+  const folded = new Float32Array(2 * count);
+  for (let cell = 0, piece = 0; cell < count * repeats; cell++) {
+    while (piece < phases.length - 1 && smooth.start + (cell + 0.5) * length > phases[piece].to) piece++;
+    const { cos, sin } = phases[piece];
+    folded[2 * (cell % count)] += cells[2 * cell] * cos + cells[2 * cell + 1] * sin;
+    folded[2 * (cell % count) + 1] += cells[2 * cell + 1] * cos - cells[2 * cell] * sin;
+  }
+  const { frequency, power } = strongestTone(cellSpectrum(folded, 0, count, undefined, 3), mostOffset * length);
+  const shift = frequency / length / hertzPerSample;
+
+  // At T4's vertex the chirp has turned by deltaF·period/8, so the harmonic's phase there measures a lone repeat's length.
+  let [re, im] = [0, 0];
+  for (let cell = 0; cell < count; cell++) {
+    const radians = 2 * Math.PI * frequency * (cell + 0.5 - count / 2);
+    re -= folded[2 * cell] * Math.cos(radians) + folded[2 * cell + 1] * Math.sin(radians);
+    im -= folded[2 * cell + 1] * Math.cos(radians) - folded[2 * cell] * Math.sin(radians);
+  }
+  const cycles = wrapCycles(Math.atan2(im, re) / (2 * Math.PI) + (hertzPerSample * shift ** 2) / 2);
+  const isFree = part.type === 'T4' && breaksOf(smooth).length === 2 && smooth.parts.length === 1;
+  const stretch = isFree ? clamp((4 * cycles) / (hertzPerSample * period), -period / 4, period / 4) : 0;
+  return { smooth, states, shift, stretch, energy: power / smooth.pw };
+}
+
+function follow(samples: Iq, { smooth, states, shift, stretch }: Reading, index: number, edges: Edges): Fit {
+  const target = between([], smooth.start + shift - stretch / 2, endOf(smooth) + shift + stretch / 2);
+  const moved = newton(samples, smooth, edgesOf(target, PINNED), { loose: true });
+  const near = edgesOf(moved, Math.max(edges.startSigma, edges.endSigma, 2));
+  let candidate = withPart(moved, index, { phasestate_num: states });
+  for (let round = 0; round < 2; round++) candidate = newton(samples, candidate, near, { loose: true });
+  const fit = tighten(samples, weigh(samples, candidate, near, true));
+  if (fit.loose || candidate.parts.some(isHopped)) return fit;
+  return bestOf([refine(samples, fit.candidate, 4 * near.startSigma), fit], 1);
+}
+
+/** The T3 and T4 whose harmonics show, given a locked candidate with a smooth chirp and edges good to `reach`. */
+export function searchPolytime(samples: Iq, smooth: Candidate, edges: Edges, reach: number, states: number[]): Fit[] {
+  const index = smooth.parts.findIndex(isRoundedChirp);
+  const readings = (['T3', 'T4'] as const)
+    .flatMap((type) =>
+      states.map((count) => readHarmonic(samples, asRoundedType(smooth, index, type), index, count, reach)),
+    )
+    .sort((a, b) => b.energy - a.energy);
+  const isRepeated = (smooth.parts[index].seg_num ?? 1) > 1;
+  const least = Math.max(isRepeated ? 0 : FAINTEST_HARMONIC, readings[0].energy / 2);
+  return readings
+    .slice(0, 3)
+    .filter(({ energy }) => energy >= least)
+    .map((reading) => follow(samples, reading, index, edges));
+}

@@ -1,0 +1,97 @@
+/** The last steps of every search: polish a locked candidate, and weigh it. */
+import type { Iq } from '../../dsp/iq.js';
+import { breaksOf, type Candidate, type Edges, endOf, isHopped, isStepped, sampleAt } from './candidate.js';
+import { costOf } from './cost.js';
+import { gateEdges } from './edges.js';
+import { alignHops, hopEdges } from './hop-timing.js';
+import { newton } from './newton.js';
+import { RunningSum } from './running-sum.js';
+import { stepEdges } from './steps.js';
+
+export interface Fit {
+  readonly candidate: Candidate;
+  readonly edges: Edges;
+  /** Whether its phase restarts between hops, repeats or parts. */
+  readonly loose: boolean;
+  /** What it explains with a flat envelope. */
+  readonly energy: number;
+  /** What a smooth envelope explains besides, if that is more than chance. */
+  readonly ripple: number;
+  readonly cost: number;
+}
+
+const ENVELOPE_CELLS = 12;
+/** Noise alone gives an envelope half a nat for each cell, and this much once in 10,000 pulses. */
+const CHANCE_RIPPLE = 18;
+/** What a free phase gains by chance, with a margin. */
+const RESTART_COST = 2.5;
+/** A sentence cannot say that its phase restarts, so one that needs no restarts is preferred by this much more. */
+const RESTARTING_COST = 10;
+const MAX_ROUNDS = 4;
+
+const running = new RunningSum();
+
+/** What real, positive gains on a few cells explain beyond one gain. `running` holds the candidate. */
+function rippleOf(candidate: Candidate, energy: number): number {
+  const { re, im } = running.sum(candidate.start, endOf(candidate));
+  const cells = Math.min(ENVELOPE_CELLS, Math.ceil(candidate.pw / 4));
+  let enveloped = 0;
+  for (let cell = 0; cell < cells; cell++) {
+    const [from, to] = [cell, cell + 1].map((edge) => candidate.start + (edge * candidate.pw) / cells);
+    running.sum(from, to);
+    const inPhase = Math.max(0, running.re * re + running.im * im);
+    enveloped += inPhase ** 2 / (re * re + im * im) / Math.max(1, sampleAt(to) - sampleAt(from));
+  }
+  return Math.max(0, enveloped - energy - CHANCE_RIPPLE) || 0;
+}
+
+export function weigh(samples: Iq, candidate: Candidate, edges: Edges, loose = false): Fit {
+  running.demodulate(samples, candidate);
+  const breaks = loose ? breaksOf(candidate) : [candidate.start, endOf(candidate)];
+  const restarts = breaks.length - 2;
+  const energy = breaks.slice(1).reduce((sum, to, index) => sum + running.energy(breaks[index], to), 0);
+  const ripple = restarts > 0 ? 0 : rippleOf(candidate, energy);
+  const cost = costOf(candidate.parts) + (restarts > 0 ? RESTARTING_COST + RESTART_COST * restarts : 0);
+  return { candidate, edges, loose: restarts > 0, energy, ripple, cost };
+}
+
+/** A fit's worth, where each nat of its cost must be met by `price` nats of energy. */
+export function worthOf({ energy, ripple, cost }: Fit, price = 1): number {
+  return energy + ripple - price * cost;
+}
+
+export function bestOf(fits: readonly Fit[], price = 1): Fit {
+  return fits.reduce((best, fit) => (worthOf(fit, price) > worthOf(best, price) ? fit : best));
+}
+
+function findEdges(samples: Iq, candidate: Candidate, reach: number, loose: boolean): Edges {
+  if (loose && candidate.parts.some(isHopped)) return hopEdges(samples, candidate, reach);
+  if (candidate.parts.some(isStepped)) return stepEdges(samples, candidate, reach);
+  return gateEdges(samples, candidate, reach);
+}
+
+/** Alternates between the edges, each within `reach` of where it is, and the real parameters. */
+export function refine(samples: Iq, locked: Candidate, reach: number, loose = false): Fit {
+  let candidate = locked;
+  for (let round = 1; ; round++) {
+    const edges = findEdges(samples, candidate, Math.max(2, reach), loose);
+    const moved = Math.max(
+      Math.abs(edges.start - candidate.start) / (edges.startSigma + 0.5),
+      Math.abs(edges.end - endOf(candidate)) / (edges.endSigma + 0.5),
+    );
+    candidate = newton(samples, candidate, edges, { loose });
+    if ((round > 1 && moved < 2) || round === MAX_ROUNDS) return weigh(samples, candidate, edges, loose);
+  }
+}
+
+/** The same fit with one phase throughout, if the samples bear that out. */
+export function tighten(samples: Iq, fit: Fit): Fit {
+  if (!fit.loose) return fit;
+  const { edges } = fit;
+  let candidate = fit.candidate.parts.some(isHopped) ? alignHops(samples, fit.candidate, edges) : fit.candidate;
+  if (!candidate) return fit;
+  for (const block of [candidate.pw / 3, Infinity, Infinity]) {
+    candidate = newton(samples, candidate, edges, { loose: false, block });
+  }
+  return bestOf([fit, weigh(samples, candidate, edges)]);
+}

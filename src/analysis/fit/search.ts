@@ -1,0 +1,112 @@
+/** Which searches run, and in what order. Each runs only while the pulse is still not explained. */
+import type { Box } from '../../dsp/find/box.js';
+import { type Candidate, endOf, isRoundedChirp, type Scope } from './candidate.js';
+import { sweepsOf } from './chirps.js';
+import { commonCodes, rareCodes, searchCodes } from './code-bank.js';
+import type { Contest } from './contest.js';
+import {
+  codesOfChirp,
+  followGuess,
+  kindOf,
+  MOST_CODE_CYCLES,
+  readChirp,
+  searchChirps,
+  searchCurvedChirps,
+  searchHopCodes,
+  searchPeriodic,
+  searchPeriods,
+  searchTone,
+} from './families.js';
+import { RARE_STATES } from './polytime.js';
+import { bestOf, type Fit } from './refine.js';
+import { scopeOfBox, scopeOfGuess } from './scope.js';
+import { searchWrittenCodes } from './written-codes.js';
+
+export type Stage = () => Fit[];
+
+/** Periods too long to repeat, as shares of the pulse. */
+const LONG_PERIODS = [0.62, 0.7, 0.8, 0.9, 1, 1.15, 1.35, 1.6, 2];
+
+/** Runs the stages until one settles the contest. */
+export function runStages(contest: Contest, stages: Iterable<Stage>): void {
+  for (const stage of stages) {
+    if (contest.isSettled) return;
+    contest.add(stage());
+  }
+}
+
+function bestChirp({ fits }: Contest): Fit | undefined {
+  const chirps = fits.filter(({ candidate: { parts } }) => parts.length === 1 && parts[0].type === 'LFM');
+  return chirps.length > 0 ? bestOf(chirps) : undefined;
+}
+
+/** A slow chirp could be a phase code, a plain tone or the other way about, and noise may hide the difference. */
+export function closeRivals(contest: Contest, scope: Scope, tried: ReadonlySet<string>): Fit[] {
+  const { samples, leader } = contest;
+  if (!leader || leader.candidate.parts.length > 1) return [];
+  const { candidate } = leader;
+  const own = scopeOfGuess(candidate, scope);
+  if (own.width * candidate.pw > MOST_CODE_CYCLES) return [];
+  const near = { ...own, start: candidate.start, end: endOf(candidate) };
+  const codes = tried.has('code') ? [] : searchCodes(samples, near, commonCodes());
+  return own.width * candidate.pw < 12 ? [...codes, ...searchTone(samples, near)] : codes;
+}
+
+/** Follows each guess of a kind not tried yet. */
+export function* guessStages(contest: Contest, guesses: readonly Candidate[], box: Box, tried: Set<string>) {
+  const found = scopeOfBox(contest.samples, box);
+  for (const guess of guesses) {
+    const kind = kindOf(guess);
+    if (tried.has(kind)) continue;
+    yield (): Fit[] => {
+      tried.add(kind);
+      return followGuess(contest.samples, guess, scopeOfGuess(guess, found));
+    };
+  }
+}
+
+/** The common waveforms of one part, anywhere in a scope. */
+export function commonStages({ samples }: Contest, scope: Scope): Stage[] {
+  const cycles = scope.width * (scope.end - scope.start);
+  const narrow = [() => [...searchTone(samples, scope), ...searchCodes(samples, scope, commonCodes())]];
+  const wide = [
+    () => searchPeriodic(samples, scope),
+    () => searchHopCodes(samples, scope),
+    () => searchChirps(samples, scope),
+  ];
+  if (cycles > 3 * MOST_CODE_CYCLES) return [...wide, () => searchTone(samples, scope)];
+  return cycles > MOST_CODE_CYCLES ? [...wide, ...narrow] : [...narrow, ...wide.reverse()];
+}
+
+/** The rest of the waveforms of one part, for a pulse that is plainly more than the fits so far. */
+export function rareStages(contest: Contest, scope: Scope): Stage[] {
+  const { samples } = contest;
+  const pw = scope.end - scope.start;
+  const fromChirp = (search: (chirp: Fit) => Fit[]) => (): Fit[] => {
+    const chirp = bestChirp(contest);
+    return chirp ? search(chirp) : [];
+  };
+  const moreStates = (): Fit[] => {
+    const candidate = contest.leader?.candidate;
+    const isChirp =
+      candidate?.parts.length === 1 && (candidate.parts[0].type === 'LFM' || isRoundedChirp(candidate.parts[0]));
+    return isChirp
+      ? readChirp(samples, scope, sweepsOf(candidate), RARE_STATES)
+      : searchChirps(samples, scope, RARE_STATES);
+  };
+  const isNear = ({ steps }: { steps: number }): boolean =>
+    steps < 3 * scope.width * pw + 64 && steps > (scope.width * pw) / 12;
+  return [
+    fromChirp((chirp) => searchCurvedChirps(samples, scope, chirp)),
+    moreStates,
+    fromChirp((chirp) => searchCodes(samples, scope, codesOfChirp(chirp, scope))),
+    () => searchCodes(samples, scope, rareCodes().filter(isNear)),
+    () => searchWrittenCodes(samples, scope),
+    () =>
+      searchPeriods(
+        samples,
+        scope,
+        LONG_PERIODS.map((share) => share * pw),
+      ),
+  ];
+}

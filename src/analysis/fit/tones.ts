@@ -1,0 +1,83 @@
+/** The strongest tone in a short run of cells. */
+import { fft, fftSize } from '../../dsp/fft.js';
+import { type Iq, sampleCount } from '../../dsp/iq.js';
+import { writePhasors } from '../../dsp/phasor.js';
+
+export interface Tone {
+  /** In cycles per cell. */
+  readonly frequency: number;
+  /** The squared magnitude of the cells' sum at that frequency. */
+  readonly power: number;
+}
+
+const LARGEST_KEPT = 65_536;
+const buffers = new Map<number, Iq>();
+
+/**
+ * The spectrum of `count` cells from `first` on, times the conjugate of a template if there is one, with at least
+ * `padding` bins for each cell. It is valid until the next call.
+ */
+export function cellSpectrum(cells: Iq, first: number, count: number, template?: Iq, padding = 2): Iq {
+  const size = fftSize(Math.max(16, padding * count));
+  const buffer = buffers.get(size) ?? new Float32Array(2 * size);
+  if (size <= LARGEST_KEPT) buffers.set(size, buffer);
+  if (template) {
+    for (let index = 0, at = 2 * first; index < 2 * count; index += 2, at += 2) {
+      buffer[index] = cells[at] * template[index] + cells[at + 1] * template[index + 1];
+      buffer[index + 1] = cells[at + 1] * template[index] - cells[at] * template[index + 1];
+    }
+  } else {
+    buffer.set(cells.subarray(2 * first, 2 * (first + count)));
+  }
+  buffer.fill(0, 2 * count);
+  fft(buffer);
+  return buffer;
+}
+
+/** The power of a bin, counted from 0 Hz in either direction. */
+export function binPower(spectrum: Iq, bin: number): number {
+  const at = 2 * bin < 0 ? 2 * bin + spectrum.length : 2 * bin;
+  return spectrum[at] * spectrum[at] + spectrum[at + 1] * spectrum[at + 1];
+}
+
+/** The highest peak within `reach` cycles per cell of 0, interpolated between bins. */
+export function strongestTone(spectrum: Iq, reach = 0.5): Tone {
+  const size = sampleCount(spectrum);
+  const highest = Math.min(size / 2, Math.ceil(reach * size));
+  let best = 0;
+  let power = -1;
+  for (let bin = -highest; bin <= highest; bin++) {
+    const here = binPower(spectrum, bin);
+    if (here > power) {
+      power = here;
+      best = bin;
+    }
+  }
+  const below = Math.sqrt(binPower(spectrum, best - 1));
+  const above = Math.sqrt(binPower(spectrum, best + 1));
+  const peak = Math.sqrt(power);
+  const curvature = 2 * peak - below - above;
+  if (below > peak || above > peak || !(curvature > 0)) return { frequency: best / size, power };
+  const offset = (above - below) / (2 * curvature);
+  return { frequency: (best + offset) / size, power: (peak + (offset * (above - below)) / 4) ** 2 };
+}
+
+let chirpCycles = new Float64Array(0);
+
+/** Fills a template with a chirp that passes 0 Hz at its middle. The slope is in cycles per cell squared. */
+export function writeChirp(slope: number, template: Iq): Iq {
+  const count = sampleCount(template);
+  if (chirpCycles.length < count) chirpCycles = new Float64Array(count);
+  const cycles = chirpCycles.subarray(0, count);
+  for (let cell = 0; cell < count; cell++) {
+    const time = cell - (count - 1) / 2;
+    cycles[cell] = 0.5 * slope * time * time;
+  }
+  writePhasors(cycles, template);
+  return template;
+}
+
+/** The longest cell that passes a band of this width with little loss at its edges. */
+export function cellLengthFor(width: number): number {
+  return Math.max(1, Math.floor(0.5 / width));
+}

@@ -1,0 +1,151 @@
+/** Codes that must be written out chip by chip: Binary and Poly. */
+import type { Iq } from '../../dsp/iq.js';
+import { between, type Candidate, partOf, type Scope, wrapCycles } from './candidate.js';
+import { searchEdges } from './edges.js';
+import { type Fit, refine } from './refine.js';
+import { carrier, RunningSum } from './running-sum.js';
+import { cellLengthFor, cellSpectrum, strongestTone } from './tones.js';
+
+interface Grid {
+  readonly start: number;
+  readonly end: number;
+  readonly chips: number;
+}
+
+const MOST_CHIPS = 4096;
+/** Up to this many chips every count is tried. Longer codes show their chip rate as a line. */
+const MOST_COUNTED = 64;
+const STATES = [2, 3, 4, 5, 6, 8];
+/** What a chip with a free amplitude gains by chance, with a margin. */
+const CHIP_NATS = 2;
+/** A multiple of the true count explains as much, so the least count that comes this close is tried first. */
+const NEARLY = 0.97;
+const GRIDS_TRIED = 2;
+/** Chips looked for beyond each end. */
+const SPARE_CHIPS = 4;
+/** Random phases would lie this near the states less than once in e^this. */
+const SURE_NATS = 5;
+
+const running = new RunningSum();
+
+function chipEnergy(start: number, end: number, chips: number): number {
+  const length = (end - start) / chips;
+  let energy = 0;
+  for (let chip = 0; chip < chips; chip++) energy += running.energy(start + chip * length, start + (chip + 1) * length);
+  return energy - CHIP_NATS * chips;
+}
+
+/** A sliding sum dips at each change of phase, so its power has a line at the chip rate. */
+function gridOfLine({ start, end }: Scope, window: number): Grid {
+  const step = Math.max(1, Math.floor(window / 4));
+  const count = Math.max(1, Math.floor((end - start - window) / step));
+  const powers = new Float32Array(2 * count);
+  let mean = 0;
+  for (let index = 0; index < count; index++) {
+    powers[2 * index] = running.energy(start + index * step, start + index * step + window);
+    mean += powers[2 * index] / count;
+  }
+  for (let index = 0; index < count; index++) powers[2 * index] -= mean;
+  const spectrum = cellSpectrum(powers, 0, count);
+  const slowest = Math.floor(
+    (spectrum.length / 2) * Math.min(0.2, Math.max(MOST_COUNTED / 2 / count, step / window / 4)),
+  );
+  spectrum.fill(0, 0, 2 * slowest).fill(0, spectrum.length / 2 + 2);
+  const frequency = Math.abs(strongestTone(spectrum).frequency) || 0.5;
+  let [re, im] = [0, 0];
+  for (let index = 0; index < count; index++) {
+    re += powers[2 * index] * Math.cos(2 * Math.PI * frequency * index);
+    im += powers[2 * index] * Math.sin(2 * Math.PI * frequency * index);
+  }
+  const length = step / frequency;
+  const edge = start + window / 2 + (Math.atan2(im, re) / (2 * Math.PI) - 0.5) * length;
+  const [first, last] = [start, end].map((time) => Math.round((time - edge) / length));
+  return { start: edge + first * length, end: edge + last * length, chips: last - first };
+}
+
+function likelyGrids(scope: Scope): Grid[] {
+  const { start, end, width } = scope;
+  const counted = Array.from({ length: MOST_COUNTED - 1 }, (_, index) => ({ start, end, chips: index + 2 }));
+  const lines = [0.7, 1.4, 2.8].map((cycles) => gridOfLine(scope, Math.max(2, Math.round(cycles / width))));
+  const scored = [...counted, ...lines]
+    .filter(({ chips }) => chips >= 2 && chips <= Math.min(MOST_CHIPS, (end - start) / 1.5))
+    .map((grid) => ({ ...grid, energy: chipEnergy(grid.start, grid.end, grid.chips) }))
+    .sort((a, b) => b.energy - a.energy);
+  const fewest = scored.filter(({ energy }) => energy >= NEARLY * scored[0].energy).sort((a, b) => a.chips - b.chips);
+  const grids = [...fewest.slice(0, 1), ...scored];
+  return grids
+    .filter(({ chips }, index) => grids.findIndex((grid) => grid.chips === chips) === index)
+    .slice(0, GRIDS_TRIED);
+}
+
+/** The carrier that `states` phases share, from the line that raising each chip to that power leaves. */
+function carrierOf(chips: Iq, states: number): { frequency: number; cycles: number } {
+  const raised = new Float32Array(chips.length);
+  for (let at = 0; at < chips.length; at += 2) {
+    const [size, angle] = [Math.hypot(chips[at], chips[at + 1]), states * Math.atan2(chips[at + 1], chips[at])];
+    raised.set([size * Math.cos(angle), size * Math.sin(angle)], at);
+  }
+  const { frequency } = strongestTone(cellSpectrum(raised, 0, chips.length / 2, undefined, 4));
+  let [re, im] = [0, 0];
+  for (let at = 0; at < chips.length; at += 2) {
+    const radians = Math.PI * frequency * at;
+    re += raised[at] * Math.cos(radians) + raised[at + 1] * Math.sin(radians);
+    im += raised[at + 1] * Math.cos(radians) - raised[at] * Math.sin(radians);
+  }
+  return { frequency: frequency / states, cycles: Math.atan2(im, re) / (2 * Math.PI * states) };
+}
+
+/** The code on a grid, if its chips lie nearer to that many states than random phases would. */
+function readCode(grid: Grid, states: number, center: number): Candidate | undefined {
+  const length = (grid.end - grid.start) / grid.chips;
+  const first = grid.start - SPARE_CHIPS * length;
+  const sums = running.cells(first, length, grid.chips + 2 * SPARE_CHIPS);
+  const { frequency, cycles } = carrierOf(sums, states);
+  const chips = Array.from({ length: sums.length / 2 }, (_, chip) => {
+    const turns = states * (Math.atan2(sums[2 * chip + 1], sums[2 * chip]) / (2 * Math.PI) - cycles - frequency * chip);
+    return { size: Math.hypot(sums[2 * chip], sums[2 * chip + 1]), state: Math.round(turns), error: wrapCycles(turns) };
+  });
+  const half = chips.map(({ size }) => size).sort((a, b) => a - b)[chips.length - 1 - (grid.chips >> 1)] / 2;
+  let [from, to] = [SPARE_CHIPS, SPARE_CHIPS + grid.chips];
+  while (from > 0 && chips[from - 1].size > half) from--;
+  while (to < chips.length && chips[to].size > half) to++;
+  while (from < to - 2 && chips[from].size < half) from++;
+  while (to > from + 2 && chips[to - 1].size < half) to--;
+  const kept = chips.slice(from, to);
+
+  // The chance of so little scatter is the volume of a ball within the unit cube, less the two values fitted.
+  const scatter = kept.reduce((sum, { error }) => sum + error * error, 0) / kept.length;
+  const nats = -((kept.length - 2) / 2) * Math.log(2 * Math.PI * Math.E * scatter) - Math.log(4 * kept.length);
+  if (!(nats > SURE_NATS)) return undefined;
+  const Code = kept.map(({ state }) => (((state - kept[0].state) % states) + states) % states);
+  const cf = center + frequency / length;
+  const part = states === 2 ? partOf('Binary', cf, { Code }) : partOf('Poly', cf, { phasestate_num: states, Code });
+  return between([part], first + from * length, first + to * length);
+}
+
+/** Where a two-phase code's carrier would be, by the line in its square. */
+function carrierOfSquare(samples: Iq, { start, end, center, width }: Scope): number {
+  const cellLength = cellLengthFor(width);
+  const count = Math.max(1, Math.floor((end - start) / cellLength));
+  const cells = running.demodulate(samples, carrier(center), start, end).cells(start, cellLength, count);
+  return center + carrierOf(cells, 2).frequency / cellLength;
+}
+
+export function searchWrittenCodes(samples: Iq, scope: Scope): Fit[] {
+  const pw = scope.end - scope.start;
+  const squared = carrierOfSquare(samples, scope);
+  const centers = Math.abs(squared - scope.center) > scope.width / 50 ? [squared, scope.center] : [squared];
+  const candidates = centers.flatMap((center) => {
+    running.demodulate(samples, carrier(center), scope.start - pw, scope.end + pw);
+    return likelyGrids(scope).flatMap(({ start, end, chips }) => {
+      const reach = (end - start) / chips / 3;
+      const edges = searchEdges((from, to) => chipEnergy(from, to, chips), between([], start, end), reach);
+      for (const states of STATES) {
+        const candidate = readCode({ ...edges, chips }, states, center);
+        if (candidate) return [{ candidate, reach }];
+      }
+      return [];
+    });
+  });
+  return candidates.map(({ candidate, reach }) => refine(samples, candidate, reach));
+}
