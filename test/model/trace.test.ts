@@ -25,7 +25,8 @@ async function gradientOn(device, task, batch) {
   const layout = await layoutOf(task);
   const recipe = { ...RECIPE, optimiser: 'sgd', weightDecay: 0 } as const;
   const learner = await Learner.open(device, task, layout, recipe, freshState(randomWeights(layout, 1)));
-  const { loss } = await learner.learn(batch, 0.1, 0);
+  await learner.learn(batch, 0.1, 0);
+  const [{ loss }] = await learner.readMetrics();
   const { momentum } = await learner.read();
   await learner.release();
   return { loss, layout, gradient: momentum };
@@ -52,7 +53,8 @@ test('gradients agree with finite differences', async () => {
   const { layout, gradient } = await gradientOn(device, task, batch);
   const lossAt = async (distance) => {
     const weights = randomWeights(layout, 1).map((value, index) => value + distance * gradient[index]);
-    return (await (await Learner.open(device, task, layout, RECIPE, freshState(weights))).learn(batch, 0, 0)).loss;
+    const learner = await Learner.open(device, task, layout, RECIPE, freshState(weights));
+    return (await learner.validate([batch], RECIPE.batchSize)).loss;
   };
   const slope = ((await lossAt(0.003)) - (await lossAt(-0.003))) / 0.006;
   expect(slope / gradient.reduce((sum, value) => sum + value * value, 0)).toBeCloseTo(1, 2);
@@ -66,7 +68,7 @@ test('convolutions and pooling of any geometry trace with their gradients', asyn
       const first = maxPool(conv2d(weight, 'first', x, { filters: 3, kernel: [2, 3] }), [2, 1]);
       const second = tf.reshape(conv2d(weight, 'second', first, { ...layer, filters: 2 }), [x.shape[0], -1, 1]);
       const third = meanPool(conv1d(weight, 'third', second, { filters: 2, kernel: 3, stride: 2 }), [2]);
-      return { loss: tf.mean(tf.square(dense(weight, 'last', tf.reshape(third, [x.shape[0], -1]), 2))) };
+      return { loss: tf.mean(tf.abs(dense(weight, 'last', tf.reshape(third, [x.shape[0], -1]), 2))) };
     };
     await expectTracedLikeEager({ inputs: { x: { shape: [15, 9, 2] } }, loss }, { x: noise([4, 15, 9, 2]) });
   });

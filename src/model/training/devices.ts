@@ -20,10 +20,15 @@ export interface Program {
 export interface Device {
   /** In words, for the user. */
   readonly description: string;
-  /** The outputs named in `resident` stay on the device until they are read. */
-  compile(graph: Graph, resident?: readonly string[]): Promise<Program>;
+  /** How many steps to queue before reading their results, which waits for the device. */
+  readonly stepsAhead: number;
+  /** Outputs stay on the device until they are read. */
+  compile(graph: Graph): Promise<Program>;
   read(held: Held): Promise<Float32Array>;
 }
+
+/** While the GPU works on one step, the next one's batch is uploaded and its commands are written. */
+const GPU_STEPS_AHEAD = 8;
 
 const isValues = (input: Values | Held): input is Values => ArrayBuffer.isView(input);
 const firstLine = (error: unknown): string => String(error instanceof Error ? error.message : error).split('\n')[0];
@@ -42,6 +47,7 @@ async function openCpu(threads: number): Promise<Device> {
   const options = { intraOpNumThreads: threads, extra: { session: { intra_op: { allow_spinning: '0' } } } };
   return {
     description: `the CPU, through ONNX Runtime${native ? '' : "'s WebAssembly build, on one thread"}`,
+    stepsAhead: 1,
     compile: async (graph) => onnxProgram(await trace(graph), options),
     read: async (held) => (held as Ort.Tensor).data as Float32Array,
   };
@@ -53,31 +59,25 @@ async function openWebGpu(): Promise<Device> {
   }
   // Every step asks for buffers of the same sizes, which the `simple` cache keeps however large they are.
   const provider = { name: 'webgpu', storageBufferCacheMode: 'simple', enableRobustness: true };
-  const compile: Device['compile'] = async (graph, resident = []) =>
-    onnxProgram(await trace(graph, { forGpu: true }), {
-      executionProviders: [provider],
-      extra: { session: { disable_cpu_ep_fallback: '1' } },
-      ...(resident.length > 0 && {
-        preferredOutputLocation: Object.fromEntries(resident.map((name) => [name, 'gpu-buffer' as const])),
-      }),
-    });
+  const options = { executionProviders: [provider], extra: { session: { disable_cpu_ep_fallback: '1' } } };
   // The Node binding cannot download a buffer, but it can run a graph from one to an output in main memory.
-  const copier = (shape: readonly number[]): Promise<Program> =>
-    compile({ inputs: { x: { shape } }, run: (_, { x }) => ({ copy: tf.add(x, 0) }) });
-  try {
-    await (await copier([1])).release();
-  } catch (error) {
-    throw new InputError(`--device webgpu found no usable GPU: ${firstLine(error)}`);
+  const copiers = new Map<string, Program>();
+  async function copierFor(shape: readonly number[]): Promise<Program> {
+    const graph: Graph = { inputs: { x: { shape } }, run: (_, { x }) => ({ copy: tf.add(x, 0) }) };
+    const copier = copiers.get(shape.join()) ?? (await onnxProgram(await trace(graph), options));
+    copiers.set(shape.join(), copier);
+    return copier;
   }
+  await copierFor([]).catch((error) => {
+    throw new InputError(`--device webgpu found no usable GPU: ${firstLine(error)}`);
+  });
   return {
     description: "a GPU, through ONNX Runtime's WebGPU provider",
-    compile,
+    stepsAhead: GPU_STEPS_AHEAD,
+    compile: async (graph) =>
+      onnxProgram(await trace(graph, { forGpu: true }), { ...options, preferredOutputLocation: 'gpu-buffer' }),
     async read(held) {
-      const tensor = held as Ort.Tensor;
-      if (tensor.location === 'cpu') return tensor.data as Float32Array;
-      const program = await copier(tensor.dims);
-      const { copy } = await program.run({ x: held });
-      await program.release();
+      const { copy } = await (await copierFor((held as Ort.Tensor).dims)).run({ x: held });
       return (copy as Ort.Tensor).data as Float32Array;
     },
   };
@@ -101,7 +101,7 @@ export function eagerDevice(backend: string, description: string): Device {
     },
     release: async () => {},
   });
-  return { description, compile, read: (held) => (held as tf.Tensor).data<'float32'>() };
+  return { description, stepsAhead: 1, compile, read: (held) => (held as tf.Tensor).data<'float32'>() };
 }
 
 async function openTensorFlow(name: 'cuda' | 'tensorflow'): Promise<Device> {

@@ -19,6 +19,7 @@ export function meanOf(list: readonly Metrics[]): Metrics {
 
 export class Learner {
   private validation?: Program;
+  private readonly unread: Readonly<Record<string, Held>>[] = [];
 
   private constructor(
     private readonly device: Device,
@@ -29,18 +30,24 @@ export class Learner {
   ) {}
 
   static async open(device: Device, task: Task, layout: Layout, recipe: Recipe, state: State<Float32Array>) {
-    const resident = STATE_PARTS.map((part) => `new.${part}`);
-    return new Learner(device, task, layout, await device.compile(stepGraph(task, layout, recipe), resident), state);
+    return new Learner(device, task, layout, await device.compile(stepGraph(task, layout, recipe)), state);
   }
 
-  /** Learns from a batch. The metrics are those of the weights before the update. `step` counts from 0. */
-  async learn(batch: Batch, rate: number, step: number): Promise<Metrics> {
+  /** Starts learning from a batch, which a GPU may finish later. `step` counts from 0. */
+  async learn(batch: Batch, rate: number, step: number): Promise<void> {
     const old = Object.fromEntries(STATE_PARTS.map((part) => [`old.${part}`, this.state[part]]));
     const outputs = await this.training.run({ ...batch, ...old, schedule: scheduleInput(rate, step) });
     const { 'new.weights': weights, 'new.momentum': momentum, 'new.power': power, ...metrics } = outputs;
     this.disposeState();
     this.state = { weights, momentum, power };
-    return this.numbersOf(metrics);
+    this.unread.push(metrics);
+  }
+
+  /** The metrics of each step since the last call. They are those of the weights before the step's update. */
+  async readMetrics(): Promise<Metrics[]> {
+    const list: Metrics[] = [];
+    for (const outputs of this.unread.splice(0)) list.push(await this.numbersOf(outputs));
+    return list;
   }
 
   /** The batches are of one size, in every call. */

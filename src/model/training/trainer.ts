@@ -55,6 +55,8 @@ export interface TaskRun<Description extends ModelDescription> extends RunOption
 }
 
 const VALIDATIONS_IN_A_RUN = 20;
+/** So that a short run spends its time on learning. */
+const FEWEST_STEPS_BETWEEN_VALIDATIONS = 100;
 const CHECKPOINT_EVERY_S = 60;
 /** The training metrics that are shown are a mean over about this many steps. */
 const RECENT_STEPS = 30;
@@ -65,7 +67,9 @@ function isValidationDue(recipe: Recipe, run: RunState): boolean {
   const share = shareDone(recipe, run);
   if (share === 1) return true;
   if (recipe.earlyStop) return run.step % recipe.earlyStop.everySteps === 0;
-  const before = shareDone(recipe, run.history.at(-1) ?? { step: 0, elapsedS: 0 });
+  const last = run.history.at(-1) ?? { step: 0, elapsedS: 0 };
+  if (run.step - last.step < FEWEST_STEPS_BETWEEN_VALIDATIONS) return false;
+  const before = shareDone(recipe, last);
   return Math.floor(share * VALIDATIONS_IN_A_RUN) > Math.floor(before * VALIDATIONS_IN_A_RUN);
 }
 
@@ -116,13 +120,20 @@ export async function trainTask<Description extends ModelDescription>(job: TaskR
   let checkpointS = run.elapsedS;
 
   async function learn(): Promise<void> {
-    const metrics = await learner.learn(await batches.at(run.step), rateAt(recipe, run), run.step);
-    const step = run.step + 1;
-    requireFinite(metrics, step, folder);
-    const share = 1 / Math.min(step, RECENT_STEPS);
-    const recent = mapValues(metrics, (value, name) => share * value + (1 - share) * (run.recent[name] ?? 0));
-    run = { ...run, step, recent, elapsedS: performance.now() / 1000 - startS };
-    onEvent?.({ type: 'step', run });
+    await learner.learn(await batches.at(run.step), rateAt(recipe, run), run.step);
+    run = { ...run, step: run.step + 1, elapsedS: performance.now() / 1000 - startS };
+  }
+
+  async function report(): Promise<void> {
+    const unread = await learner.readMetrics();
+    for (const [index, metrics] of unread.entries()) {
+      const step = run.step - unread.length + index + 1;
+      requireFinite(metrics, step, folder);
+      const share = 1 / Math.min(step, RECENT_STEPS);
+      const recent = mapValues(metrics, (value, name) => share * value + (1 - share) * (run.recent[name] ?? 0));
+      run = { ...run, recent };
+      onEvent?.({ type: 'step', run: { ...run, step } });
+    }
   }
 
   async function validate(): Promise<void> {
@@ -158,9 +169,11 @@ export async function trainTask<Description extends ModelDescription>(job: TaskR
     await publish(start.state.weights);
     while (!isOver(recipe, run)) {
       await learn();
-      const isDue = isValidationDue(recipe, run);
-      if (isDue) await validate();
-      if (isDue || run.elapsedS - checkpointS >= (job.checkpointEveryS ?? CHECKPOINT_EVERY_S)) await save();
+      const validates = isValidationDue(recipe, run);
+      const saves = validates || run.elapsedS - checkpointS >= (job.checkpointEveryS ?? CHECKPOINT_EVERY_S);
+      if (saves || run.step % device.stepsAhead === 0) await report();
+      if (validates) await validate();
+      if (saves) await save();
     }
     await removeCheckpoint(folder);
     return keptValidation(recipe, run.history);
