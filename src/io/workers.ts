@@ -1,11 +1,11 @@
 /** Spreading work over the processor's cores. */
 import { availableParallelism } from 'node:os';
-import { Piscina } from 'piscina';
 import { InputError } from '../compiler/errors.js';
 import { packagePath } from './package-files.js';
 
+/** Every core, or in a Slurm task those that it was given. */
 export function defaultJobs(): number {
-  return availableParallelism();
+  return Number(process.env.SLURM_CPUS_PER_TASK) || availableParallelism();
 }
 
 /** Maps tasks to results in order, with at most `limit` under way, so that memory stays flat for any number of tasks. */
@@ -31,6 +31,7 @@ export async function* mapInWorkers<Task, Result>(
   tasks: Iterable<Task> | AsyncIterable<Task>,
   { jobs, workerData }: { jobs: number; workerData?: unknown },
 ): AsyncGenerator<Result> {
+  const { Piscina } = await import('piscina');
   const pool = new Piscina<Task, Result>({
     filename: packagePath('dist', 'workers', `${name}.js`),
     minThreads: jobs,
