@@ -1,0 +1,87 @@
+/** The detector's accuracy with the spectrum-monitoring paper's four pulses added to recordings and to noise. */
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Pulse } from '../src/compiler/pulse.js';
+import { addInto } from '../src/dsp/arithmetic.js';
+import { type Capture, dbToPower, type Iq, sampleCount, sliceIq } from '../src/dsp/iq.js';
+import { Random } from '../src/dsp/random.js';
+import { openCaptureFile, readCapture } from '../src/io/open.js';
+import { packagePath } from '../src/io/package-files.js';
+import { CHUNK_SAMPLES, type Detector } from '../src/model/detector/detector.js';
+import { blockPowersOf } from '../src/model/detector/training/clutter.js';
+import { samplesWithin, writePulse } from '../src/synth/pulse.js';
+
+const CAPTURES = packagePath('../shared/captures');
+const RECORDINGS = { 'wlan-conducted.ci16': 20e6, 'wlan-radiated.ci16': 20e6, 'lte-downlink.ci8': 19.2e6 };
+const OFFSETS_HZ = [-6e6, -3e6, 0, 3e6, 6e6];
+const PULSES: Record<string, (cf: number) => Pulse> = {
+  'CW 2': (cf) => ({ parts: [{ type: 'CW', cf, sweep: 'up' }], pw: 2e-6 }),
+  'CW 10': (cf) => ({ parts: [{ type: 'CW', cf, sweep: 'up' }], pw: 10e-6 }),
+  LFM: (cf) => ({ parts: [{ type: 'LFM', cf, B: 4e6, sweep: 'up' }], pw: 10e-6 }),
+  Barker: (cf) => ({ parts: [{ type: 'Barker', cf, code_length: 13, sweep: 'up' }], pw: 10e-6 }),
+};
+/** A stretch is busy if it is within this many dB of the loudest. */
+const BUSY_DB = 25;
+
+export interface Accuracy {
+  readonly background: string;
+  readonly falseAlarms: number;
+  /** Shares found at 6 to 20 dB over the busy-time power, and at 0 dB for each pulse. */
+  readonly foundStrong: number;
+  readonly foundAtZero: Readonly<Record<string, number>>;
+}
+
+export const hasRecordings = (): boolean => existsSync(CAPTURES);
+
+export async function loadBackgrounds(): Promise<Map<string, Capture>> {
+  const backgrounds = new Map<string, Capture>();
+  for (const [name, sampleRateHz] of Object.entries(RECORDINGS)) {
+    const file = await openCaptureFile(join(CAPTURES, name), { sampleRateHz }, () => {});
+    backgrounds.set(name, await readCapture(await file.recording(0)));
+  }
+  const samples = new Float32Array(2 ** 22);
+  new Random(1).addNoise(samples, 1);
+  return backgrounds.set('noise', { samples, sampleRateHz: 20e6, centerHz: 0 });
+}
+
+function busyPowerOf(samples: Iq): number {
+  const powers = blockPowersOf(samples, 64);
+  const least = powers.reduce((a, b) => Math.max(a, b)) * dbToPower(-BUSY_DB);
+  const busy = powers.filter((power) => power > least);
+  return busy.reduce((a, b) => a + b) / busy.length;
+}
+
+/** Each trial is one chunk from a random place, judged by itself. */
+export async function measureAccuracy(
+  detector: Detector,
+  background: string,
+  capture: Capture,
+  trials: number,
+): Promise<Accuracy> {
+  const random = new Random(2);
+  const busyPower = busyPowerOf(capture.samples);
+  const chunkWith = (pulse: Pulse | undefined, levelDb: number): Iq => {
+    const first = random.integer(0, sampleCount(capture.samples) - CHUNK_SAMPLES);
+    const chunk = sliceIq(capture.samples, first, first + CHUNK_SAMPLES).slice();
+    if (!pulse) return chunk;
+    const added = new Float32Array(2 * samplesWithin(pulse.pw, capture.sampleRateHz));
+    writePulse(pulse, capture, added, Math.sqrt(busyPower * dbToPower(levelDb)), random.uniform());
+    addInto(sliceIq(chunk, random.integer(0, CHUNK_SAMPLES - sampleCount(added)), CHUNK_SAMPLES), added);
+    return chunk;
+  };
+  const shareMarked = async (count: number, draw: () => Iq): Promise<number> => {
+    const spans = Array.from({ length: count }, () => ({ samples: draw(), first: 0, end: CHUNK_SAMPLES }));
+    return (await detector.detectSpans(spans)).filter(({ radar }) => radar).length / count;
+  };
+  const anyPulse = (): Pulse => random.pick(Object.values(PULSES))(random.pick(OFFSETS_HZ));
+  const foundAtZero: Record<string, number> = {};
+  for (const [name, pulseAt] of Object.entries(PULSES)) {
+    foundAtZero[name] = await shareMarked(trials / 4, () => chunkWith(pulseAt(random.pick(OFFSETS_HZ)), 0));
+  }
+  return {
+    background,
+    falseAlarms: await shareMarked(trials, () => chunkWith(undefined, 0)),
+    foundStrong: await shareMarked(trials, () => chunkWith(anyPulse(), random.uniform(6, 20))),
+    foundAtZero,
+  };
+}

@@ -1,0 +1,151 @@
+/** Says, for each chunk of 1024 samples, whether a radar is in it. */
+import { InputError } from '../../compiler/errors.js';
+import { type Iq, sampleCount, sliceIq } from '../../dsp/iq.js';
+import { graphPath, modelFolder, readRecord } from '../folder.js';
+import { type OpenGraph, openGraph } from '../runtime.js';
+import { sizeOf } from '../task.js';
+import { CHUNK_FRONT_ENDS, type ChunkFrontEnd, DETECTOR_GRAPH, type DetectorDescription } from './front-ends.js';
+import { CHUNK_SAMPLES, frequencyOf, SUSPECTS, sampleOf, survey } from './survey.js';
+
+export { CHUNK_SAMPLES } from './survey.js';
+
+export interface Detection {
+  /** From 0 to 1. Training makes false alarms rare at 0.5. */
+  readonly p: number;
+  /** The same, on a scale that does not run out near 0 and 1. */
+  readonly logOdds: number;
+  readonly radar: boolean;
+  /** The strongest part of the suspected pulse, counted from the first sample given. */
+  readonly sample: number;
+  /** Its frequency in cycles per sample, to the nearest 1/32. The paper's networks give the chunk's middle, and 0. */
+  readonly frequency: number;
+}
+
+/** The chunks from sample `first` to `end`. Samples outside them, up to a chunk each way, help to judge the edges. */
+export interface Span {
+  readonly samples: Iq;
+  readonly first: number;
+  readonly end: number;
+}
+
+/** One pass of the network over the 1024 samples from `first`, in which only some suspects count. */
+interface Look {
+  readonly samples: Iq;
+  readonly first: number;
+  readonly counts?: (sample: number, frequency: number) => boolean;
+}
+
+/** For a look in which no suspect counts. */
+const NO_CHANCE = -30;
+
+function detectionOf(logOdds: number, sample: number, frequency: number): Detection {
+  return { p: 1 / (1 + Math.exp(-logOdds)), logOdds, radar: logOdds >= 0, sample, frequency };
+}
+
+export class Detector {
+  private readonly frontEnd: ChunkFrontEnd;
+  /** Whether its detections say where in the chunk the pulse is. */
+  readonly locates: boolean;
+  /** Inputs that no call is using, so that calls may overlap. */
+  private readonly spareInputs: Float32Array[] = [];
+
+  constructor(
+    readonly description: DetectorDescription,
+    private readonly graph: OpenGraph,
+  ) {
+    this.frontEnd = CHUNK_FRONT_ENDS[description.frontEnd];
+    this.locates = description.frontEnd === 'suspects-1';
+  }
+
+  /** One detection for each chunk; the last chunk may be short. */
+  detect(samples: Iq): Promise<Detection[]> {
+    return this.detectSpans([{ samples, first: 0, end: sampleCount(samples) }]);
+  }
+
+  /** The detections of all the spans' chunks, in order. Many short spans cost no more than one long one. */
+  async detectSpans(spans: readonly Span[]): Promise<Detection[]> {
+    const looks: Look[] = [];
+    for (const { samples, first, end } of spans) {
+      const latestStart = Math.max(0, sampleCount(samples) - CHUNK_SAMPLES);
+      for (let start = first; start < end; start += CHUNK_SAMPLES) {
+        // A short chunk borrows from the one before it.
+        if (start <= latestStart) looks.push({ samples, first: start });
+        else looks.push({ samples, first: latestStart, counts: (sample) => !this.locates || sample >= start });
+      }
+    }
+    return this.judge(looks);
+  }
+
+  close(): Promise<void> {
+    return this.graph.release();
+  }
+
+  private async judge(looks: readonly Look[]): Promise<Detection[]> {
+    const { batch } = this.description;
+    const size = sizeOf(this.frontEnd.shape);
+    const suspects = this.locates ? SUSPECTS : 1;
+    const input = this.spareInputs.pop() ?? new Float32Array(batch * size);
+    const places = new Int32Array(batch * suspects);
+    const frequencies = new Float32Array(batch * suspects);
+    const detections: Detection[] = [];
+    for (let done = 0; done < looks.length; done += batch) {
+      const group = looks.slice(done, done + batch);
+      for (const [row, { samples, first }] of group.entries()) {
+        this.frontEnd.write(wholeChunk(samples, first), input, row * size);
+        for (let rank = 0; rank < suspects; rank++) {
+          places[row * suspects + rank] = first + (this.locates ? sampleOf(survey.suspects[rank]) : CHUNK_SAMPLES / 2);
+          frequencies[row * suspects + rank] = this.locates ? frequencyOf(survey.suspects[rank]) : 0;
+        }
+      }
+      const { logOdds } = await this.graph.run({ input });
+      for (const [row, { counts }] of group.entries()) {
+        let best = row * suspects;
+        let bestLogOdds = NO_CHANCE;
+        for (let index = row * suspects; index < (row + 1) * suspects; index++) {
+          if (logOdds[index] <= bestLogOdds || (counts && !counts(places[index], frequencies[index]))) continue;
+          best = index;
+          bestLogOdds = logOdds[index];
+        }
+        detections.push(detectionOf(bestLogOdds, places[best], frequencies[best]));
+      }
+    }
+    this.spareInputs.push(input);
+    return detections;
+  }
+}
+
+/** A recording that is shorter than a chunk is followed by silence. */
+function wholeChunk(samples: Iq, first: number): Iq {
+  const chunk = sliceIq(samples, first, first + CHUNK_SAMPLES);
+  if (sampleCount(chunk) === CHUNK_SAMPLES) return chunk;
+  const padded = new Float32Array(2 * CHUNK_SAMPLES);
+  padded.set(chunk);
+  return padded;
+}
+
+/** Far more than any use, and small enough that a damaged record cannot ask for all the memory. */
+const MAX_BATCH = 1024;
+
+/** From a model's record and its graph's path or bytes. It is tried once, so that one that cannot run fails here. */
+export async function openDetector(description: DetectorDescription, graph: string | Uint8Array): Promise<Detector> {
+  const { frontEnd, batch } = description;
+  if (!Object.hasOwn(CHUNK_FRONT_ENDS, frontEnd)) {
+    throw new InputError(`the detector's front end, ${frontEnd}, is unknown to this release: update sig2text`);
+  }
+  if (!Number.isInteger(batch) || batch < 1 || batch > MAX_BATCH)
+    throw new InputError("the detector's batch is not valid");
+  try {
+    const detector = new Detector(description, await openGraph(graph));
+    const [{ p }] = await detector.detect(new Float32Array(2 * CHUNK_SAMPLES));
+    if (Number.isNaN(p)) throw new Error('it gives no number');
+    return detector;
+  } catch (error) {
+    throw new InputError(`the detector does not run: ${(error as Error).message}`);
+  }
+}
+
+/** A model folder, or the detector that ships with sig2text. */
+export async function loadDetector(nameOrPath = 'detector'): Promise<Detector> {
+  const folder = modelFolder(nameOrPath);
+  return openDetector(await readRecord<DetectorDescription>(folder, ['detector']), graphPath(folder, DETECTOR_GRAPH));
+}

@@ -1,0 +1,162 @@
+/** What the spectrogram shows around a suspect: its own shape, and whether its frequency or its moment is just busy. */
+import { amplitude, level, within } from './levels.js';
+import { BINS, FRAMES, type Suspect, survey } from './survey.js';
+
+/** 19 µs by 8 MHz at 20 MS/s, which holds a 10 µs pulse or a 4 MHz chirp from whichever end it was caught. */
+const FRAMES_BEFORE = 11;
+const PATCH_FRAMES = 24;
+const BINS_ASIDE = 5;
+const PATCH_BINS = 2 * BINS_ASIDE + 1;
+/** Beyond the patch, each way, time is summed up in zones that end this many frames out. */
+const ZONE_ENDS = [6, 18, FRAMES];
+const BIN_MASK = BINS - 1;
+const CONTRASTS = 14;
+
+export const SHAPE_FEATURES = PATCH_FRAMES * (PATCH_BINS + 1) + 2 * 3 * ZONE_ENDS.length + 2 * BINS + 5 + CONTRASTS;
+
+const { power, frameTotals, binLevels, whitening, loudest, unusual } = survey;
+
+/** The power of a bin and its two neighbours. */
+function bandPower(frame: number, bin: number): number {
+  const row = frame * BINS;
+  return power[row + ((bin - 1) & BIN_MASK)] + power[row + (bin & BIN_MASK)] + power[row + ((bin + 1) & BIN_MASK)];
+}
+
+function writePatch({ frame, bin }: Suspect, scale: number, out: Float32Array, first: number): number {
+  let at = first;
+  for (let row = frame - FRAMES_BEFORE; row < frame - FRAMES_BEFORE + PATCH_FRAMES; row++) {
+    if (row < 0 || row >= FRAMES) {
+      for (let column = 0; column <= PATCH_BINS; column++) out[at++] = 0;
+      continue;
+    }
+    for (let column = bin - BINS_ASIDE; column <= bin + BINS_ASIDE; column++) {
+      out[at++] = amplitude(power[row * BINS + (column & BIN_MASK)] * scale);
+    }
+    out[at++] = level(Math.abs(frameTotals[row] - bandPower(row, bin)) * scale) / 2;
+  }
+  return at;
+}
+
+/** For each zone: whether the chunk reaches it, the power at the suspect's frequency, and the power in all. */
+function writeZones(edge: number, step: number, bin: number, scale: number, out: Float32Array, first: number): number {
+  let at = first;
+  let reached = 0;
+  for (const end of ZONE_ENDS) {
+    let count = 0;
+    let band = 0;
+    let total = 0;
+    for (let row = edge + step * reached; reached < end && row >= 0 && row < FRAMES; reached++, row += step) {
+      count++;
+      band += bandPower(row, bin);
+      total += frameTotals[row];
+    }
+    out[at++] = Math.min(count, 6) / 6;
+    out[at++] = count > 0 ? level((band * scale) / count) : 0;
+    out[at++] = count > 0 ? level((total * scale) / count) : 0;
+  }
+  return at;
+}
+
+/** Ratios near −10 dB decide faint pulses, so these get a finer scale than the rest. */
+const contrast = (ratio: number): number => 4 * within(level(10 * ratio), 1);
+
+/** The mean power of a cell at the suspect's frequency in frames `from` to `to`, or `otherwise` outside the chunk. */
+function meanBandPower(from: number, to: number, bin: number, otherwise: number): number {
+  const first = Math.max(0, from);
+  const end = Math.min(FRAMES, to);
+  let sum = 0;
+  for (let row = first; row < end; row++) sum += bandPower(row, bin);
+  return end > first ? sum / (3 * (end - first)) : otherwise;
+}
+
+/** The power that the rest of the band leads one to expect in the suspect's bin, over `reach` frames each way. */
+function expectedPower({ frame, bin }: Suspect, reach: number): number {
+  const first = Math.max(0, frame - reach);
+  const end = Math.min(FRAMES, frame + 2 + reach);
+  let sum = 0;
+  for (let row = first; row < end; row++) {
+    for (let offset = 2; offset < BINS - 1; offset++) {
+      const other = (bin + offset) & BIN_MASK;
+      sum += power[row * BINS + other] * whitening[other];
+    }
+  }
+  return sum / ((end - first) * (BINS - 3) * whitening[bin]);
+}
+
+/** The estimates of the background that a constant-false-alarm-rate detector would use, and the suspect's rivals. */
+function writeContrasts(suspect: Suspect, scale: number, out: Float32Array, first: number): number {
+  const { frame, bin } = suspect;
+  const usual = 1 / (4 * whitening[bin]);
+  const before = meanBandPower(frame - 8, frame - 2, bin, usual);
+  const after = meanBandPower(frame + 4, frame + 10, bin, usual);
+  const rest = Math.abs(
+    frameTotals[frame] + frameTotals[frame + 1] - bandPower(frame, bin) - bandPower(frame + 1, bin),
+  );
+  const farBefore = meanBandPower(0, frame - 2, bin, after);
+  const farAfter = meanBandPower(frame + 4, FRAMES, bin, before);
+  let at = first;
+  out[at++] = contrast(usual * scale);
+  out[at++] = contrast(Math.max(before, after) * scale);
+  out[at++] = contrast(Math.min(before, after) * scale);
+  out[at++] = contrast(Math.max(farBefore, farAfter) * scale);
+  out[at++] = contrast(Math.min(farBefore, farAfter) * scale);
+  out[at++] = contrast((rest * scale) / (2 * (BINS - 3)));
+  out[at++] = contrast(expectedPower(suspect, 1) * scale);
+
+  // The strongest cell elsewhere, beyond a short pulse's reach and beyond a long one's.
+  let near = 0;
+  let far = 0;
+  let farSum = 0;
+  let farCount = 0;
+  let nearWhitened = 0;
+  let farWhitened = 0;
+  for (let row = 0; row < FRAMES - 1; row++) {
+    const apart = Math.abs(row - frame);
+    if (apart <= 3) continue;
+    if (loudest[row] > near) near = loudest[row];
+    if (unusual[row] > nearWhitened) nearWhitened = unusual[row];
+    if (apart <= PATCH_FRAMES / 2) continue;
+    if (loudest[row] > far) far = loudest[row];
+    if (unusual[row] > farWhitened) farWhitened = unusual[row];
+    farSum += loudest[row];
+    farCount++;
+  }
+  out[at++] = contrast((near * scale) / 8);
+  out[at++] = contrast((far * scale) / 8);
+  out[at++] = contrast((farSum * scale) / (8 * farCount));
+  out[at++] = contrast((nearWhitened * scale) / (8 * whitening[bin]));
+  out[at++] = contrast((farWhitened * scale) / (8 * whitening[bin]));
+  out[at++] = contrast(meanBandPower(frame - 2, frame + 4, bin + 3, 0) * scale);
+  out[at++] = contrast(meanBandPower(frame - 2, frame + 4, bin - 3, 0) * scale);
+  return at;
+}
+
+/** `scale` is one over the suspect's power. Returns where the next feature goes. */
+export function writeShapeFeatures(suspect: Suspect, scale: number, out: Float32Array, first: number): number {
+  const { frame, bin } = suspect;
+  let at = writePatch(suspect, scale, out, first);
+  at = writeZones(frame - FRAMES_BEFORE - 1, -1, bin, scale, out, at);
+  at = writeZones(frame - FRAMES_BEFORE + PATCH_FRAMES, 1, bin, scale, out, at);
+
+  // The whole band, turned so that the suspect comes first: at its moment, where a preamble is a comb, and as usual.
+  for (let offset = 0; offset < BINS; offset++) {
+    const turned = (bin + offset) & BIN_MASK;
+    out[at++] = amplitude(0.5 * (power[frame * BINS + turned] + power[(frame + 1) * BINS + turned]) * scale);
+    out[at++] = level(binLevels[turned] * scale) / 2;
+  }
+
+  at = writeContrasts(suspect, scale, out, at);
+  let least = Infinity;
+  let most = 0;
+  for (let row = 0; row < FRAMES; row++) {
+    const total = frameTotals[row];
+    if (total < least) least = total;
+    if (total > most) most = total;
+  }
+  out[at++] = level(least * scale);
+  out[at++] = level(most * scale);
+  out[at++] = Math.min(frame, FRAMES_BEFORE) / FRAMES_BEFORE;
+  out[at++] = Math.min(FRAMES - 2 - frame, FRAMES_BEFORE) / FRAMES_BEFORE;
+  out[at++] = Math.min(bin, BINS - bin) / (BINS / 2);
+  return at;
+}

@@ -1,0 +1,201 @@
+/** The first look at a chunk: a coarse spectrogram, and the three places in it where a pulse is most likely. */
+import { fft } from '../../dsp/fft.js';
+import type { Iq } from '../../dsp/iq.js';
+
+export const CHUNK_SAMPLES = 1024;
+/** 1.6 µs at 20 MS/s: about a short pulse, a run of equal chips, or the time that a chirp spends in one bin. */
+export const BINS = 32;
+export const HOP = BINS / 2;
+export const FRAMES = CHUNK_SAMPLES / HOP - 1;
+export const SUSPECTS = 3;
+
+/** Added to every cell, 100 dB below the chunk's power, so that a noise-free chunk divides by nothing smaller. */
+const FLOOR = 1e-10;
+const DC_BLOCKS = 9;
+const LEVEL_BLOCKS = 7;
+const FRAMES_PER_LEVEL_BLOCK = FRAMES / LEVEL_BLOCKS;
+/** Scaled so that a tone of power 1 in the middle of a bin gives 1. */
+const WINDOW = Float32Array.from(
+  { length: BINS },
+  (_, index) => (Math.sin((Math.PI * (index + 0.5)) / BINS) * Math.PI) / (2 * BINS),
+);
+
+/** The cell of the spectrogram that spans `frame` and the next one. */
+export interface Suspect {
+  frame: number;
+  bin: number;
+}
+
+/** Reorders the values. An insertion sort beats the built-in one on so few. */
+function medianOf(values: Float32Array): number {
+  for (let sorted = 1; sorted < values.length; sorted++) {
+    const value = values[sorted];
+    let index = sorted;
+    for (; index > 0 && values[index - 1] > value; index--) values[index] = values[index - 1];
+    values[index] = value;
+  }
+  return values[values.length >> 1];
+}
+
+/** The chunk with its power scaled to 1 and its DC removed. */
+const samples = new Float32Array(2 * CHUNK_SAMPLES);
+/** By frame, then by bin in the FFT's order. */
+const power = new Float32Array(FRAMES * BINS);
+const frameTotals = new Float32Array(FRAMES);
+/** Each bin's usual power, which a pulse shorter than half the chunk does not raise. */
+const binLevels = new Float32Array(BINS);
+const suspects: readonly Suspect[] = Array.from({ length: SUSPECTS }, () => ({ frame: 0, bin: 0 }));
+
+/** For each frame, the best bin by one measure, and its score. */
+function ranking(): { scores: Float32Array; bins: Uint8Array } {
+  return { scores: new Float32Array(FRAMES - 1), bins: new Uint8Array(FRAMES - 1) };
+}
+/** The strongest cell; the strongest against its bin's usual level; and that one against the rest of its frame. */
+const RANKINGS = [ranking(), ranking(), ranking()] as const;
+/** One over four times each bin's smoothed level. */
+const whitening = new Float32Array(BINS);
+
+/** What `surveyChunk` last found. The arrays are reused, since a sensor surveys 20,000 chunks a second. */
+export const survey = {
+  samples,
+  power,
+  frameTotals,
+  binLevels,
+  whitening,
+  loudest: RANKINGS[0].scores,
+  unusual: RANKINGS[1].scores,
+  suspects,
+} as const;
+
+const blockSumsI = new Float32Array(DC_BLOCKS);
+const blockSumsQ = new Float32Array(DC_BLOCKS);
+
+/** The DC is the median of a few blocks' means, so that a pulse at the centre frequency does not count towards it. */
+function normalise(chunk: Iq): void {
+  const blockSamples = Math.floor(CHUNK_SAMPLES / DC_BLOCKS);
+  let energy = 0;
+  for (let block = 0, index = 0; block < DC_BLOCKS; block++) {
+    const end = block === DC_BLOCKS - 1 ? chunk.length : index + 2 * blockSamples;
+    const count = (end - index) / 2;
+    let sumI = 0;
+    let sumQ = 0;
+    for (; index < end; index += 2) {
+      const i = chunk[index];
+      const q = chunk[index + 1];
+      sumI += i;
+      sumQ += q;
+      energy += i * i + q * q;
+    }
+    blockSumsI[block] = sumI / count;
+    blockSumsQ[block] = sumQ / count;
+  }
+  if (!(energy > 0 && energy < Infinity)) {
+    samples.fill(0);
+    return;
+  }
+  const scale = Math.sqrt(CHUNK_SAMPLES / energy);
+  const dcI = medianOf(blockSumsI);
+  const dcQ = medianOf(blockSumsQ);
+  for (let index = 0; index < 2 * CHUNK_SAMPLES; index += 2) {
+    samples[index] = (chunk[index] - dcI) * scale;
+    samples[index + 1] = (chunk[index + 1] - dcQ) * scale;
+  }
+}
+
+const spectrum = new Float32Array(2 * BINS);
+const blockPowers = new Float32Array(LEVEL_BLOCKS * BINS);
+const binBlocks = new Float32Array(LEVEL_BLOCKS);
+
+function transform(): void {
+  blockPowers.fill(0);
+  for (let frame = 0; frame < FRAMES; frame++) {
+    const first = 2 * HOP * frame;
+    for (let index = 0; index < BINS; index++) {
+      spectrum[2 * index] = samples[first + 2 * index] * WINDOW[index];
+      spectrum[2 * index + 1] = samples[first + 2 * index + 1] * WINDOW[index];
+    }
+    fft(spectrum);
+    const block = Math.floor(frame / FRAMES_PER_LEVEL_BLOCK) * BINS;
+    let total = 0;
+    for (let bin = 0; bin < BINS; bin++) {
+      const cell = spectrum[2 * bin] * spectrum[2 * bin] + spectrum[2 * bin + 1] * spectrum[2 * bin + 1] + FLOOR;
+      power[frame * BINS + bin] = cell;
+      blockPowers[block + bin] += cell;
+      total += cell;
+    }
+    frameTotals[frame] = total;
+  }
+  for (let bin = 0; bin < BINS; bin++) {
+    for (let block = 0; block < LEVEL_BLOCKS; block++) binBlocks[block] = blockPowers[block * BINS + bin];
+    binLevels[bin] = medianOf(binBlocks) / FRAMES_PER_LEVEL_BLOCK;
+  }
+}
+
+function rankCells(): void {
+  const [loudest, unusual, lonely] = RANKINGS;
+  // A bin's level is rough, so it is averaged with its neighbours'.
+  for (let bin = 0; bin < BINS; bin++) {
+    whitening[bin] = 1 / (2 * binLevels[bin] + binLevels[(bin + 1) % BINS] + binLevels[(bin + BINS - 1) % BINS]);
+  }
+  for (let frame = 0; frame < FRAMES - 1; frame++) {
+    let loudestPower = 0;
+    let loudestBin = 0;
+    let unusualPower = 0;
+    let unusualBin = 0;
+    let whitenedTotal = 0;
+    for (let bin = 0, cell = frame * BINS; bin < BINS; bin++, cell++) {
+      const pair = power[cell] + power[cell + BINS];
+      const whitened = pair * whitening[bin];
+      whitenedTotal += whitened;
+      if (pair > loudestPower) {
+        loudestPower = pair;
+        loudestBin = bin;
+      }
+      if (whitened > unusualPower) {
+        unusualPower = whitened;
+        unusualBin = bin;
+      }
+    }
+    loudest.scores[frame] = loudestPower;
+    loudest.bins[frame] = loudestBin;
+    unusual.scores[frame] = unusualPower;
+    unusual.bins[frame] = unusualBin;
+    lonely.scores[frame] = unusualPower / whitenedTotal;
+    lonely.bins[frame] = unusualBin;
+  }
+}
+
+function isNearEarlierSuspect(count: number, frame: number, bin: number): boolean {
+  for (let earlier = 0; earlier < count; earlier++) {
+    const binsApart = (bin - suspects[earlier].bin + BINS + 1) % BINS;
+    if (Math.abs(frame - suspects[earlier].frame) <= 2 && binsApart <= 2) return true;
+  }
+  return false;
+}
+
+/** Fills `survey` from `CHUNK_SAMPLES` samples. Their scale makes no difference. */
+export function surveyChunk(chunk: Iq): void {
+  normalise(chunk);
+  transform();
+  rankCells();
+  for (let rank = 0; rank < SUSPECTS; rank++) {
+    const { scores, bins } = RANKINGS[rank];
+    let best = -1;
+    for (let frame = 0; frame < scores.length; frame++) {
+      if (scores[frame] <= best || isNearEarlierSuspect(rank, frame, bins[frame])) continue;
+      best = scores[frame];
+      suspects[rank].frame = frame;
+      suspects[rank].bin = bins[frame];
+    }
+  }
+}
+
+/** The sample in the middle of a suspect's two frames. */
+export function sampleOf({ frame }: Suspect): number {
+  return frame * HOP + (HOP + BINS) / 2;
+}
+
+/** In cycles per sample, from −0.5 up. */
+export function frequencyOf({ bin }: Suspect): number {
+  return (bin < BINS / 2 ? bin : bin - BINS) / BINS;
+}

@@ -1,0 +1,4 @@
+import { serveExamples } from '../../training/serve-examples.js';
+import { detectorExamples } from './examples.js';
+
+export default serveExamples(detectorExamples);

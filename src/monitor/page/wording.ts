@@ -1,0 +1,32 @@
+/** How the page and the command line put the network's values into words. */
+import { printScaled } from '../../compiler/print-number.js';
+import type { Channel, Grant } from '../protocol.js';
+
+const REASONS = { radar: 'radar detected', 'no-coverage': 'no fresh report', operator: 'by the operator' } as const;
+
+export function showChannel({ lowHz, highHz }: Channel): string {
+  return `${printScaled(lowHz, 6, 9)}–${printScaled(highHz, 6, 9)} MHz`;
+}
+
+export function showReason({ reason }: Grant): string {
+  return reason ? REASONS[reason] : '';
+}
+
+/** In UTC, so that the page reads the same wherever it is opened. */
+export function showClock(at: number): string {
+  return new Date(at).toISOString().slice(-13, -5);
+}
+
+export function showSpan(ms: number): string {
+  const seconds = Math.max(0, Math.round(ms / 1000));
+  if (seconds < 120) return `${seconds} s`;
+  return seconds < 7200 ? `${Math.round(seconds / 60)} min` : `${Math.round(seconds / 3600)} h`;
+}
+
+export function showPower(powerDb: number | null): string {
+  return powerDb === null ? 'silent' : `${powerDb.toFixed(1).replace('-', '−')} dB`;
+}
+
+export function showDistance(metres: number): string {
+  return metres < 1000 ? `${printScaled(metres, 0, 3)} m` : `${printScaled(metres, 3, 3)} km`;
+}
