@@ -29,18 +29,22 @@ async function loadRasteriser() {
 let rasteriser: ReturnType<typeof loadRasteriser> | undefined;
 
 /** The same on every machine: it uses the fonts that ship in this package, and no others. */
-export async function toPng(figure: Figure, options: PictureOptions = {}): Promise<Uint8Array> {
+export async function rasterise(svg: string, scale: number = DEFAULT_SCALE): Promise<Uint8Array> {
   rasteriser ??= loadRasteriser();
   const { Resvg, fontBuffers } = await rasteriser;
-  const drawing = new Resvg(toSvg(figure, options.theme === 'dark' ? 'dark' : 'light'), {
+  const drawing = new Resvg(svg, {
     font: { fontBuffers, defaultFontFamily: 'Inter' },
-    fitTo: { mode: 'zoom', value: options.scale ?? DEFAULT_SCALE },
+    fitTo: { mode: 'zoom', value: scale },
   });
   const image = drawing.render();
   const png = image.asPng();
   image.free();
   drawing.free();
   return png;
+}
+
+export function toPng(figure: Figure, { theme, scale }: PictureOptions = {}): Promise<Uint8Array> {
+  return rasterise(toSvg(figure, theme === 'dark' ? 'dark' : 'light'), scale);
 }
 
 /** Call it before long work, so that a wrong name is refused at once. */

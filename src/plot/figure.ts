@@ -71,12 +71,12 @@ export interface SheetOptions {
   readonly subtitle?: string;
 }
 
-const GAP = 6;
+export const GAP = 10;
 const LINE = 20;
 
 /** Figures in rows of `columns`, each at its own size. Sheets may hold sheets. */
 export function sheet(figures: readonly Figure[], { columns = 2, title, subtitle }: SheetOptions = {}): Figure {
-  const margin = title || subtitle ? 2 * GAP : 0;
+  const margin = title || subtitle ? GAP : 0;
   const placed: Markup[] = [];
   let top = margin + (title ? LINE : 0) + (subtitle ? LINE : 0);
   let width = 0;

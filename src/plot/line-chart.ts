@@ -33,6 +33,8 @@ const SWATCH_WIDTH = 18;
 const COLUMN_PX = 0.5;
 /** How far outside the chart a point may be drawn; viewers mishandle huge coordinates. */
 const FAR_PX = 1e4;
+/** A line that crosses the chart this many times is drawn thinner. */
+const DENSE_TRAVEL = 20;
 
 type Point = readonly [x: number, y: number];
 
@@ -62,6 +64,11 @@ function runsOf({ x, y }: Series, options: LineChartOptions, frame: Frame): Poin
   }
   endColumn();
   return runs.filter((run) => run.length > 0);
+}
+
+/** How far the line moves up and down in all. */
+function travelOf(runs: readonly Point[][]): number {
+  return runs.flat().reduce((sum, [, y], index, points) => sum + Math.abs(y - (points[index - 1]?.[1] ?? y)), 0);
 }
 
 function hasDots({ style }: Series): boolean {
@@ -108,7 +115,7 @@ export function lineChart(options: LineChartOptions): Figure {
 
   const drawn = all.map((series, index) => {
     const runs = runsOf(series, options, frame);
-    const line = drawLine(runs, series, colourOf(index), series.x.length > 2 * (frame.right - frame.left));
+    const line = drawLine(runs, series, colourOf(index), travelOf(runs) > DENSE_TRAVEL * (frame.bottom - frame.top));
     return [frame.clip(line), hasDots(series) && drawDots(runs.flat().filter(isInside), colourOf(index))];
   });
   const entries = legend.map(({ index, name, left, line }) => {

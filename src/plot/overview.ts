@@ -80,8 +80,8 @@ function levelsOf(samples: Iq): { peak: number; energy: number } {
   return { peak, energy };
 }
 
-/** The overview of a spectrogram that was made some other way. `samplesOf` gives the samples of a column. */
-export function summarise(spectrogram: Spectrogram, count: number, samplesOf: (column: number) => Iq): Overview {
+/** The overview of a short stream. `samplesOf` gives the samples of a column. */
+function summarise(spectrogram: Spectrogram, count: number, samplesOf: (column: number) => Iq): Overview {
   const { columns, rows, values } = spectrogram.grid;
   const meanSpectrum = new Float64Array(rows);
   for (let cell = 0; cell < values.length; cell++) meanSpectrum[cell % rows] += values[cell] / columns;

@@ -1,6 +1,6 @@
 /** One self-contained HTML page. Its policy lets it load nothing, and run no script but the one it was given. */
 import { type Content, html, Markup } from './markup.js';
-import { FONT_FAMILY, figureStyle, PALETTES, type Palette } from './theme.js';
+import { FONT_FAMILY, PALETTES, type Palette, styleFor } from './theme.js';
 
 export interface PageOptions {
   readonly title: string;
@@ -13,18 +13,28 @@ export interface PageOptions {
   readonly connectsToSelf?: boolean;
 }
 
-/** CSS variables for a page's own styles. */
-export function paletteVariables({ paper, ink, faint, grid, series }: Palette): string {
+function variablesOf({ series, ...plain }: Palette): string {
   const [accent, warning, good] = series;
-  const colours = { paper, ink, faint, grid, accent, warning, good, bad: series[series.length - 1] };
-  return Object.entries(colours)
-    .map(([name, colour]) => `--${name}:${colour};`)
-    .join('');
+  const named = Object.entries({ ...plain, accent, warning, good, bad: series[series.length - 1] });
+  const numbered = series.map((colour, index) => [`series${index}`, colour]);
+  return [...named, ...numbered].map(([name, colour]) => `--${name}:${colour};`).join('');
 }
 
+const VARIABLES: Palette = {
+  paper: 'var(--paper)',
+  ink: 'var(--ink)',
+  faint: 'var(--faint)',
+  grid: 'var(--grid)',
+  series: PALETTES.light.series.map((_, index) => `var(--series${index})`),
+};
+
+/** In a VS Code webview, a class on the body names the editor's theme, which need not be the system's. */
 const PAGE_STYLE = `
-:root{color-scheme:light dark;${paletteVariables(PALETTES.light)}}
-@media (prefers-color-scheme:dark){:root{${paletteVariables(PALETTES.dark)}}}
+:root{color-scheme:light dark;${variablesOf(PALETTES.light)}}
+@media (prefers-color-scheme:dark){:root{${variablesOf(PALETTES.dark)}}}
+.vscode-dark,.vscode-high-contrast{color-scheme:dark;${variablesOf(PALETTES.dark)}}
+.vscode-light,.vscode-high-contrast-light{color-scheme:light;${variablesOf(PALETTES.light)}}
+body[class*=vscode-]{--paper:var(--vscode-editor-background)}
 body{max-width:1000px;margin:0 auto;padding:16px 24px 48px;background:var(--paper);color:var(--ink);
 font:14px/1.5 ${FONT_FAMILY};overflow-wrap:anywhere}
 h1{font-size:22px;margin-bottom:4px}
@@ -41,7 +51,7 @@ th{color:var(--faint);font-weight:600;overflow-wrap:normal}
 .note{color:var(--faint)}
 .good{color:var(--good)}
 .bad{color:var(--bad)}
-${figureStyle('auto')}`;
+${styleFor(VARIABLES)}`;
 
 async function hashSource(source: string): Promise<string> {
   // A browser turns CRLF into LF before it hashes.

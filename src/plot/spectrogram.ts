@@ -1,6 +1,6 @@
 /** Power against time and frequency. */
-import { fftSize, spectrumOf } from '../dsp/fft.js';
-import { type Capture, type Iq, type Receiver, sampleCount, sliceIq } from '../dsp/iq.js';
+import { fftSize, nextPowerOfTwo, spectrumOf } from '../dsp/fft.js';
+import { type Capture, type Receiver, sampleCount, sliceIq } from '../dsp/iq.js';
 import { powerSpectrogram } from '../dsp/stft.js';
 import { zoomSpectrum } from '../dsp/zoom.js';
 import type { Range } from './axis.js';
@@ -26,12 +26,18 @@ export interface SpectrogramOptions extends PanelOptions {
   readonly columns?: number;
   /** Boxes, in seconds and absolute frequency. */
   readonly outlines?: readonly Outline[];
+  /** Where the colours start, in dB from the peak. By default, at the noise floor, which is taken as the median. */
+  readonly floorDb?: number;
   /** False leaves out the colour bar. */
   readonly colourBar?: boolean;
 }
 
 export const ROWS = 256;
-const LEAST_WINDOW = 12;
+const MOST_ROWS = 16 * ROWS;
+/** With fewer, neighbouring columns would show the same window. */
+const LEAST_ZOOMED_SAMPLES = 256;
+/** In samples of the band shown. */
+const LEAST_WINDOW = 8;
 const LONGEST_DEFAULT_WINDOW = 512;
 /** How far below the peak the colours reach, if the noise floor is lower still. */
 const DEPTH_DB = 45;
@@ -47,7 +53,7 @@ export function columnsFor({ width = PANEL_WIDTH }: PanelOptions): number {
 function zoomTo(capture: Capture, [lowHz, highHz]: Range): Capture {
   const { samples, sampleRateHz, centerHz } = capture;
   const count = sampleCount(samples);
-  const width = (highHz - lowHz) / sampleRateHz;
+  const width = Math.max((highHz - lowHz) / sampleRateHz, LEAST_ZOOMED_SAMPLES / count);
   if (width >= 1) return capture;
   const spectrum = spectrumOf(samples, fftSize(1.1 * count));
   const zoomed = zoomSpectrum(spectrum, ((lowHz + highHz) / 2 - centerHz) / sampleRateHz, width);
@@ -75,10 +81,10 @@ export function cropToBand({ grid, timeS, frequencyHz }: Spectrogram, [lowHz, hi
   return { grid: { columns: grid.columns, rows, values }, timeS, frequencyHz: [bottomHz, bottomHz + rows * rowHz] };
 }
 
-/** The outer edges of `ROWS` rows, whose centres run from −fs/2 upwards. */
-export function rowEdgesHz(receiver: Receiver): Range {
+/** The outer edges of rows, whose centres run from −fs/2 upwards. */
+export function rowEdgesHz(receiver: Receiver, rows: number = ROWS): Range {
   const [lowHz, highHz] = bandOfReceiver(receiver);
-  const halfRowHz = receiver.sampleRateHz / ROWS / 2;
+  const halfRowHz = receiver.sampleRateHz / rows / 2;
   return [lowHz - halfRowHz, highHz - halfRowHz];
 }
 
@@ -86,32 +92,16 @@ export function spectrogramOf(whole: Capture, options: SpectrogramOptions = {}):
   const { startS = 0, bandHz, windowS, columns = columnsFor(options) } = options;
   const capture = bandHz ? zoomTo(whole, bandHz) : whole;
   const count = sampleCount(capture.samples);
-  const window = windowS ? windowS * capture.sampleRateHz : Math.min(LONGEST_DEFAULT_WINDOW, 1.7 * Math.sqrt(count));
-  const shape = { frames: columns, bins: ROWS, window: Math.max(LEAST_WINDOW, Math.min(count, window)) };
+  const oversampling = bandHz ? Math.max(1, capture.sampleRateHz / (bandHz[1] - bandHz[0])) : 1;
+  const evenWindow = Math.max(LEAST_WINDOW, Math.min(LONGEST_DEFAULT_WINDOW, 1.7 * Math.sqrt(count / oversampling)));
+  const window = Math.min(count, windowS ? windowS * capture.sampleRateHz : evenWindow * oversampling);
+  const rows = Math.min(MOST_ROWS, ROWS * nextPowerOfTwo(oversampling / 2));
   const spectrogram: Spectrogram = {
-    grid: { columns, rows: ROWS, values: powerSpectrogram(capture.samples, shape) },
+    grid: { columns, rows, values: powerSpectrogram(capture.samples, { frames: columns, bins: rows, window }) },
     timeS: [startS, startS + sampleCount(whole.samples) / whole.sampleRateHz],
-    frequencyHz: rowEdgesHz(capture),
+    frequencyHz: rowEdgesHz(capture, rows),
   };
   return bandHz ? cropToBand(spectrogram, bandHz) : spectrogram;
-}
-
-/** For a signal too long to make whole: each column shows one window, which `fill` takes from within its time. */
-export function glanceAt(
-  receiver: Receiver,
-  timeS: Range,
-  columns: number,
-  fill: (columnS: Range, out: Iq) => void,
-): Spectrogram {
-  const values = new Float32Array(columns * ROWS);
-  const samples = new Float32Array(2 * ROWS);
-  const columnS = (timeS[1] - timeS[0]) / columns;
-  for (let column = 0; column < columns; column++) {
-    fill([timeS[0] + column * columnS, timeS[0] + (column + 1) * columnS], samples);
-    const power = values.subarray(column * ROWS, (column + 1) * ROWS);
-    powerSpectrogram(samples, { frames: 1, bins: ROWS, window: ROWS }, power, 1);
-  }
-  return { grid: { columns, rows: ROWS, values }, timeS, frequencyHz: rowEdgesHz(receiver) };
 }
 
 /** From a sample of the cells, whose stride is prime so that it meets every row. */
@@ -121,7 +111,7 @@ function medianOf(values: Float32Array): number {
   return sample.sort()[sample.length >>> 1];
 }
 
-/** Colours run from the noise floor, taken as the median, up to the peak, which is 0 dB. */
+/** The peak is 0 dB. */
 export function spectrogramPanel(source: Capture | Spectrogram, options: SpectrogramOptions = {}): Figure {
   const { grid, timeS, frequencyHz } = 'grid' in source ? source : spectrogramOf(source, options);
   let peak = Number.MIN_VALUE;
@@ -132,7 +122,7 @@ export function spectrogramPanel(source: Capture | Spectrogram, options: Spectro
     const power = grid.values[index] / peak;
     decibels[index] = power > depth ? 10 * Math.LOG10E * Math.log(power) : -DEPTH_DB;
   }
-  const floorDb = medianOf(decibels);
+  const floorDb = options.floorDb ?? medianOf(decibels);
   return heatMap({
     ...options,
     grid: { ...grid, values: decibels },

@@ -57,8 +57,12 @@ function colours({ paper, ink, faint, grid, series }: Palette): string {
 ${ofSeries.join('')}`;
 }
 
-/** The style sheet of every figure. */
+export function styleFor(palette: Palette): string {
+  return SHAPES + colours(palette);
+}
+
+/** The style sheet of a figure that stands alone. */
 export function figureStyle(theme: Theme): string {
-  if (theme !== 'auto') return SHAPES + colours(PALETTES[theme]);
+  if (theme !== 'auto') return styleFor(PALETTES[theme]);
   return `${figureStyle('light')}\n@media (prefers-color-scheme:dark){${colours(PALETTES.dark)}}`;
 }

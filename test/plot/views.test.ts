@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { ambiguityOf } from '../../src/plot/views/ambiguity.js';
 import { autocorrelationOf } from '../../src/plot/views/autocorrelation.js';
-import { basebandOf } from '../../src/plot/views/baseband.js';
+import { basebandOf, occupiedBand, spanOf } from '../../src/plot/views/baseband.js';
 import { instantaneousFrequencyHz } from '../../src/plot/views/modulation.js';
-import { pulseSpectrumOf, pulseViews } from '../../src/plot/views/pulse.js';
+import { energySpectrumOf, pulseViews } from '../../src/plot/views/pulse.js';
 
 const baseband = (pw, ...parts) =>
   basebandOf({ pw, parts: parts.map((part) => ({ cf: 9.4e9, sweep: 'up', ...part })) });
@@ -58,12 +58,14 @@ test("a chirp's ambiguity function is the textbook's, at any time-bandwidth prod
 });
 
 describe('the spectrum', () => {
-  test('of a plain pulse is 0.886 / pw wide', () => {
-    expect(pulseSpectrumOf(baseband(10e-6, { type: 'CW' })).halfPowerHz * 10e-6).toBeCloseTo(0.886, 2);
+  const ninetyPercentHz = (view) => spanOf(occupiedBand(energySpectrumOf(view), 0.05));
+
+  test('of a plain pulse has 90% of its energy within 1.7 / pw', () => {
+    expect(ninetyPercentHz(baseband(10e-6, { type: 'CW' })) * 10e-6).toBeCloseTo(1.7, 1);
   });
 
-  test.each([[1e-3, 20e6], HUGE])('of a chirp of %f s is as wide as its sweep', (pw, B) => {
-    expect(pulseSpectrumOf(chirp(pw, B)).halfPowerHz / B).toBeCloseTo(1, 1);
+  test.each([[1e-3, 20e6], HUGE])('of a chirp of %f s is even across its sweep', (pw, B) => {
+    expect(ninetyPercentHz(chirp(pw, B)) / B).toBeCloseTo(0.9, 1);
   });
 
   test('of a polytime code shows the band that its steps of phase add', () => {

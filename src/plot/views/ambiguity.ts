@@ -21,6 +21,8 @@ export interface Ambiguity {
 
 /** Resolution cells to each side of the peak. More would make a ridge thinner than a pixel. */
 const MOST_CELLS = 56;
+/** Seeing every delay is worth a thinner ridge, up to this. */
+const MOST_CELLS_WHOLE = 110;
 const LEAST_DOPPLER_CELLS = 4;
 const DELAYS = 144;
 const DOPPLER_BINS = 96;
@@ -38,7 +40,8 @@ function cellsOf({ pulse, widthHz }: Baseband): number {
 
 /** The whole pulse, or as much of it about the peak as a picture can resolve. */
 export function resolvableDelayS(baseband: Baseband): number {
-  return baseband.pulse.pw * Math.min(1, MOST_CELLS / cellsOf(baseband));
+  const cells = cellsOf(baseband);
+  return baseband.pulse.pw * (cells <= MOST_CELLS_WHOLE ? 1 : MOST_CELLS / cells);
 }
 
 export function instantsFor({ pulse }: Baseband): number {

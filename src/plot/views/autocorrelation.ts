@@ -2,7 +2,7 @@
 import { showQuantity } from '../../compiler/print-number.js';
 import { inverseFft } from '../../dsp/fft.js';
 import { powerOf, sampleCount } from '../../dsp/iq.js';
-import { withMinus } from '../axis.js';
+import { showDb } from '../captions.js';
 import type { Figure } from '../figure.js';
 import type { PanelOptions } from '../frame.js';
 import { lineChart } from '../line-chart.js';
@@ -85,7 +85,7 @@ export function autocorrelationPanel(baseband: Baseband, options: PanelOptions =
   const floorDb = 10 * Math.floor(((peakSidelobe?.db ?? 0) - DEPTH_BELOW_SIDELOBE_DB) / 10);
   const x = new Float64Array(2 * last + 1).map((_, index) => (index - last) * stepS);
   const y = x.map((_, index) => Math.max(floorDb, 20 * Math.log10(magnitudes[Math.abs(index - last)])));
-  const level = peakSidelobe && `${withMinus(peakSidelobe.db.toFixed(1))} dB`;
+  const level = peakSidelobe && showDb(peakSidelobe.db);
   const sidelobe = level ? `${baseband.whole ? 'peak' : 'near'} sidelobe ${level}` : 'no sidelobes';
   return lineChart({
     title: 'Autocorrelation',

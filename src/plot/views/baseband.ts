@@ -1,7 +1,7 @@
 /** A pulse about its own middle frequency, at a rate chosen for the pulse and not for any receiver. */
 import { bandOf, layersOf, type Pulse, slotCount } from '../../compiler/pulse.js';
 import { fftSize, spectrumOf } from '../../dsp/fft.js';
-import { type Capture, powerOf, sampleCount } from '../../dsp/iq.js';
+import { type Capture, powerOf, type Receiver } from '../../dsp/iq.js';
 import { writePulse } from '../../synth/pulse.js';
 import type { Range } from '../axis.js';
 
@@ -16,12 +16,16 @@ export interface Baseband {
   readonly whole?: WholePulse;
 }
 
-export interface WholePulse extends Capture {
-  /** The energy spectrum from −fs/2 upwards, padded to at least twice the length. */
+export interface EnergySpectrum extends Receiver {
+  /** From −fs/2 upwards. */
   readonly energy: Float32Array;
 }
 
+/** Its spectrum is that of its samples padded to at least twice their length. */
+export type WholePulse = Capture & EnergySpectrum;
+
 const LEAST_SAMPLES = 4096;
+const LEAST_BINS = 2 ** 16;
 /** This bounds the work of every view, whatever the spec. */
 const MOST_SAMPLES = 2 ** 18;
 const WANTED_OVERSAMPLING = 12;
@@ -42,7 +46,7 @@ function sampleWhole(pulse: Pulse, centerHz: number, count: number): WholePulse 
   const sampleRateHz = count / pulse.pw;
   const samples = new Float32Array(2 * count);
   writePulse(pulse, { sampleRateHz, centerHz, firstS: 0.5 / sampleRateHz }, samples);
-  const power = powerOf(spectrumOf(samples, fftSize(Math.max(2 * count, 8 * LEAST_SAMPLES))));
+  const power = powerOf(spectrumOf(samples, fftSize(Math.max(2 * count, LEAST_BINS))));
   const energy = new Float32Array(power.length);
   energy.set(power.subarray(power.length / 2));
   energy.set(power.subarray(0, power.length / 2), power.length / 2);
@@ -50,14 +54,14 @@ function sampleWhole(pulse: Pulse, centerHz: number, count: number): WholePulse 
 }
 
 /** The band that leaves out the share `tail` of the energy at each side. */
-function occupiedBand({ energy, samples, sampleRateHz, centerHz }: WholePulse, tail: number): Range {
-  // By Parseval's theorem, for samples of unit magnitude.
-  const limit = tail * energy.length * sampleCount(samples);
-  let [low, high] = [0, energy.length - 1];
-  for (let below = energy[low]; below < limit && low < high; below += energy[low]) low++;
-  for (let above = energy[high]; above < limit && low < high; above += energy[high]) high--;
-  const frequencyAt = (bin: number): number => centerHz + (bin / energy.length - 0.5) * sampleRateHz;
-  return [frequencyAt(low), frequencyAt(high)];
+export function occupiedBand({ energy, sampleRateHz, centerHz }: EnergySpectrum, tail: number): Range {
+  const total = energy.reduce((sum, value) => sum + value);
+  const frequencyAt = (share: number): number => {
+    let [bin, rest] = [0, share * total];
+    for (; bin < energy.length - 1 && rest > energy[bin]; bin++) rest -= energy[bin];
+    return centerHz + ((bin - 0.5 + rest / energy[bin]) / energy.length - 0.5) * sampleRateHz;
+  };
+  return [frequencyAt(tail), frequencyAt(1 - tail)];
 }
 
 function union(one: Range, other: Range): Range {
