@@ -61,15 +61,15 @@ function decode(bytes: Uint8Array): string {
 }
 
 /** Such as `std/fcc`. */
-export function standardNames(folder = packagePath('std')): string[] {
-  const files = readdirSync(folder).filter((file) => file.endsWith(EXTENSION));
+export function standardNames(): string[] {
+  const files = readdirSync(packagePath('std')).filter((file) => file.endsWith(EXTENSION));
   return files.map((file) => `std/${file.slice(0, -EXTENSION.length)}`);
 }
 
-function standardPath(specifier: string, folder = packagePath('std')): string {
-  const path = resolve(folder, specifier.replace(STANDARD_NAME, `$1${EXTENSION}`));
+function standardPath(specifier: string): string {
+  const path = packagePath('std', specifier.replace(STANDARD_NAME, `$1${EXTENSION}`));
   if (existsSync(path)) return path;
-  throw new InputError(`the standard library has no ${specifier}; it has ${listed(standardNames(folder), 'and')}`);
+  throw new InputError(`the standard library has no ${specifier}; it has ${listed(standardNames(), 'and')}`);
 }
 
 function resolvePath(path: string, from: string | undefined): string {
@@ -77,20 +77,18 @@ function resolvePath(path: string, from: string | undefined): string {
 }
 
 /** Imports are relative to the file that they are in, and may leave out `.radar`. */
-export function fileHost(standardFolder?: string): Host {
-  return {
-    resolveImport(specifier, from) {
-      if (STANDARD_NAME.test(specifier)) return standardPath(specifier, standardFolder);
-      return resolvePath(extname(specifier) === EXTENSION ? specifier : specifier + EXTENSION, from);
-    },
-    read(path) {
-      // Reading a pipe would wait for ever.
-      if (existsSync(path) && statSync(path).isFIFO()) throw new InputError(`${shortPath(path)} is not a file`);
-      return readSpecFile(path);
-    },
-    resolvePath,
-  };
-}
+export const FILE_HOST: Host = {
+  resolveImport(specifier, from) {
+    if (STANDARD_NAME.test(specifier)) return standardPath(specifier);
+    return resolvePath(extname(specifier) === EXTENSION ? specifier : specifier + EXTENSION, from);
+  },
+  read(path) {
+    // Reading a pipe would wait for ever.
+    if (existsSync(path) && statSync(path).isFIFO()) throw new InputError(`${shortPath(path)} is not a file`);
+    return readSpecFile(path);
+  },
+  resolvePath,
+};
 
 /** One word with a dot or a slash in it cannot be a sentence, so it is a file even if there is none. */
 function namesFile(spec: string): boolean {
@@ -105,7 +103,7 @@ export function readSource(spec: string): Source {
 }
 
 export function compileSource({ text, path }: Source, options: CompileOptions = {}): Compilation {
-  return compile(text, { host: fileHost(), ...options, path });
+  return compile(text, { host: FILE_HOST, ...options, path });
 }
 
 /** Throws an InputError that shows each error in its source. */

@@ -47,8 +47,8 @@ function whole(definition: Definition | undefined): Definition | undefined {
 
 /** The blocks that a file can name. Its own are read when first needed, so that their order does not matter. */
 export class Names {
-  /** Each name that has been looked up. */
-  readonly used = new Set<string>();
+  /** Each name that has been looked up, with the block that it means. That of the file's own blocks has no path. */
+  readonly references = new Map<Word, Named>();
   private readonly own = new Map<string, BlockNode>();
   private readonly read = new Map<BlockNode, Definition | undefined>();
   private readonly inProgress: BlockNode[] = [];
@@ -88,13 +88,13 @@ export class Names {
     if (!own && candidates.length > 1) {
       return reporter.error(name, `${name.text} is in two imports: ${candidates[0].path} and ${candidates[1].path}`);
     }
+    this.references.set(name, own ? { node } : candidates[0]);
     if (node.keyword.text !== kind)
       return reporter.error(name, `${name.text} is a ${node.keyword.text}, not a ${kind}`);
     if (!own) return whole(candidates[0].definition);
     if (this.inProgress.includes(own)) return reporter.error(name, `${name.text} is defined in terms of itself`);
     if (this.inProgress.length > LIMITS.depth)
       return reporter.error(name, `blocks use one another more than ${LIMITS.depth} deep`);
-    this.used.add(name.text);
     return whole(this.definitionOf(own));
   }
 

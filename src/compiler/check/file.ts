@@ -27,6 +27,7 @@ export interface Surroundings {
 export interface CheckedFile {
   readonly statements: readonly Statement[];
   readonly exports: readonly Named[];
+  readonly references: Names['references'];
 }
 
 const SETTLE = { waveform: settleWaveform, dataset: settleDataset, scene: settleScene };
@@ -51,6 +52,7 @@ export function checkFile(allItems: readonly Item[], around: Surroundings, conte
   const definitions = nodes.map((node) =>
     node.kind === 'block' ? names.definitionOf(node) : defineWaveform([node], node, scope),
   );
+  const used = new Set([...names.references.values()].map(({ node }) => node));
   const { name: wanted } = around.retuning;
   const picked = sentences.length > 0 ? undefined : defaultKind(blocks.map(({ keyword }) => keyword.text));
 
@@ -67,7 +69,7 @@ export function checkFile(allItems: readonly Item[], around: Surroundings, conte
       span: node.name,
       insertAt: node.body.start + 1,
       retuning,
-      isUsed: names.used.has(name),
+      isUsed: used.has(node),
     };
     return SETTLE[node.keyword.text](definition, heading, context);
   };
@@ -79,5 +81,5 @@ export function checkFile(allItems: readonly Item[], around: Surroundings, conte
     return { node, block: isSound ? block : undefined };
   });
   const exports = blocks.map((node) => ({ node, path: around.path, definition: names.definitionOf(node) }));
-  return { statements, exports };
+  return { statements, exports, references: names.references };
 }

@@ -33,11 +33,11 @@ export function takesParameter({ modulations }: PartNode, name: PartKey): boolea
 }
 
 /** What the part's modulations take after `cf`, in canonical order. */
-export function parametersOf({ modulations }: PartNode): ParameterName[] {
+function parametersOf({ modulations }: PartNode): ParameterName[] {
   return [...new Set(modulations.flatMap(({ text }) => modulationOf(text).parameters))];
 }
 
-function isRequired(name: ParameterName): boolean {
+export function isRequired(name: ParameterName): boolean {
   return (PARAMETERS[name] as Parameter).default === undefined;
 }
 

@@ -50,7 +50,7 @@ const LARGEST: Partial<Record<SettingName, number>> = {
   bursts: LIMITS.pulses,
 };
 
-const DOMAINS = Object.fromEntries(
+export const SETTING_DOMAINS = Object.fromEntries(
   SETTING_NAMES.map((name): [SettingName, Domain] => {
     const { kind, bareUnit, min, max = LARGEST[name], per } = SETTINGS[name];
     return [name, { name, quantity: kind === 'word' ? 'number' : kind, bareUnit, min, max, per }];
@@ -76,10 +76,10 @@ export function rivalsOf(name: SettingName): readonly SettingName[] {
 
 /** `apart` is a time beside `pri`, and a frequency beside `prf`. */
 function domainOf({ name, values: [value] }: SettingNode, siblings: readonly SettingNode[]): Domain {
-  if (name.text !== 'apart') return DOMAINS[name.text];
+  if (name.text !== 'apart') return SETTING_DOMAINS[name.text];
   const unit = value?.kind === 'range' ? (value.high.unit ?? value.low.unit) : value?.kind === 'number' && value.unit;
   const isTime = unit ? UNITS[unit.text].quantity === 'time' : siblings.some((other) => other.name.text === 'pri');
-  return isTime ? { name: 'apart', quantity: 'time' } : DOMAINS.apart;
+  return isTime ? { name: 'apart', quantity: 'time' } : SETTING_DOMAINS.apart;
 }
 
 /** In a list, `1428,5` is far more likely one number than two. */

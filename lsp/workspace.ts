@@ -1,0 +1,97 @@
+/** The documents that are open and the files around them. An open document stands in for its file. */
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { compile, filesOf, type Host } from '../src/compiler/compile.js';
+import { LIMITS } from '../src/compiler/limits.js';
+import { FILE_HOST } from '../src/io/spec.js';
+import type { Analysis } from './analysis.js';
+
+/** A home folder can be opened as a workspace, so the search for specs stops after this many entries. */
+const MOST_ENTRIES = 50_000;
+
+export function pathOf(uri: string): string | undefined {
+  return uri.startsWith('file:') ? fileURLToPath(uri) : undefined;
+}
+
+/** A folder that cannot be read has none. */
+export function entriesOf(folder: string) {
+  try {
+    return readdirSync(folder, { withFileTypes: true }).filter(({ name }) => !/^\.|^node_modules$/.test(name));
+  } catch {
+    return [];
+  }
+}
+
+export class Workspace {
+  folders: string[] = [];
+  private readonly analyses = new Map<string, Analysis>();
+  private readonly host: Host = { ...FILE_HOST, read: (path) => this.openAt(path)?.getText() ?? FILE_HOST.read(path) };
+
+  constructor(private readonly openDocuments: () => readonly TextDocument[]) {}
+
+  analyse(document: TextDocument): Analysis {
+    const known = this.analyses.get(document.uri);
+    if (known?.text === document.getText()) return known;
+    const analysis = this.compile(document);
+    this.analyses.set(document.uri, analysis);
+    return analysis;
+  }
+
+  /** Forgets what was worked out from a file, and returns the open documents that must be checked again. */
+  invalidate(uri: string): TextDocument[] {
+    const path = pathOf(uri);
+    for (const [key, analysis] of this.analyses) {
+      const lacksImport = analysis.items.some((item) => item.kind === 'import' && !analysis.imports.has(item));
+      const reaches = path !== undefined && filesOf(analysis).some((file) => file.path === path);
+      if (key === uri || lacksImport || reaches) this.analyses.delete(key);
+    }
+    return this.openDocuments().filter((document) => !this.analyses.has(document.uri));
+  }
+
+  /** Undefined if the file cannot be read, or its text is not wanted. */
+  analyseFile(path: string, isWanted: (text: string) => boolean = () => true): Analysis | undefined {
+    const open = this.openAt(path);
+    if (open) return this.analyse(open);
+    let text: string;
+    try {
+      text = this.host.read(path);
+    } catch {
+      return undefined;
+    }
+    return isWanted(text) ? this.compile(TextDocument.create(pathToFileURL(path).href, 'radar', 0, text)) : undefined;
+  }
+
+  /** Every open document, and each other spec in the workspace's folders whose text is wanted. */
+  analyseAll(isWanted: (text: string) => boolean): Analysis[] {
+    const closed = this.specPaths().filter((path) => !this.openAt(path));
+    return [
+      ...this.openDocuments().map((document) => this.analyse(document)),
+      ...closed.flatMap((path) => this.analyseFile(path, isWanted) ?? []),
+    ];
+  }
+
+  private compile(document: TextDocument): Analysis {
+    return { ...compile(document.getText(), { path: pathOf(document.uri), host: this.host }), document };
+  }
+
+  /** By path, since editors differ in how they escape a URI. */
+  private openAt(path: string): TextDocument | undefined {
+    return this.openDocuments().find(({ uri }) => pathOf(uri) === path);
+  }
+
+  private specPaths(): string[] {
+    const paths = new Set<string>();
+    const folders = [...this.folders];
+    let seen = 0;
+    for (const folder of folders) {
+      for (const entry of entriesOf(folder)) {
+        if (++seen > MOST_ENTRIES || paths.size >= LIMITS.importedFiles) return [...paths];
+        if (entry.isDirectory()) folders.push(join(folder, entry.name));
+        else if (entry.isFile() && entry.name.endsWith('.radar')) paths.add(join(folder, entry.name));
+      }
+    }
+    return [...paths];
+  }
+}
