@@ -14,8 +14,8 @@ const SAMPLES = 2 ** 24;
 const RECEIVER = { sampleRateHz: 1e6, centerHz: 0 };
 type Seconds = Record<string, number>;
 
-async function* blocksIn(path: string): AsyncGenerator<Float32Array> {
-  for await (const recording of openRecordings(path, RECEIVER)) yield* recording.blocks();
+async function* blocksIn(path: string, lend: boolean): AsyncGenerator<Float32Array> {
+  for await (const recording of openRecordings(path, RECEIVER)) yield* recording.blocks(0, Infinity, { lend });
 }
 
 async function compare(job: string, baselineS: number, work: () => Promise<number>): Promise<void> {
@@ -36,12 +36,12 @@ try {
   for (const [name, seconds] of Object.entries(baseline.read)) {
     await compare(`read ${name}`, seconds, async () => {
       let count = 0;
-      for await (const block of blocksIn(join(folder, name))) count += sampleCount(block);
+      for await (const block of blocksIn(join(folder, name), true)) count += sampleCount(block);
       return count;
     });
   }
   const blocks: Float32Array[] = [];
-  for await (const block of blocksIn(join(folder, 'a.cf32'))) blocks.push(block);
+  for await (const block of blocksIn(join(folder, 'a.cf32'), false)) blocks.push(block);
   for (const [name, seconds] of Object.entries(baseline.write)) {
     await compare(
       `write ${name}`,

@@ -8,6 +8,7 @@ export const HILBERT_REACH = 512;
 const LONGEST_FFT = 8192;
 /** No carrier of interest stays at exactly zero for this long. */
 const SILENT_RUN = 8;
+const workArea = new Float32Array(2 * LONGEST_FFT);
 const responses = new Map<number, Float32Array>();
 
 /** The filter is odd, so its response is imaginary. This is that part, divided by the size for the inverse FFT. */
@@ -42,16 +43,15 @@ function keepSilence(padded: Float32Array, samples: Iq): void {
 }
 
 /**
- * The analytic signal, whose I is the samples themselves. `padded` has `HILBERT_REACH` more samples at each end, so
+ * Fills `samples` with the analytic signal, whose I is the samples themselves. `padded` has `HILBERT_REACH` more samples at each end, so
  * that blocks join without a seam. The filter is real, so one complex FFT carries two stretches at once.
  */
-export function analyticSignal(padded: Float32Array): Iq {
+export function analyticSignal(padded: Float32Array, samples: Iq): Iq {
   const count = padded.length - 2 * HILBERT_REACH;
   const size = Math.min(LONGEST_FFT, fftSize(Math.ceil(count / 2) + 2 * HILBERT_REACH));
   const hop = size - 2 * HILBERT_REACH;
   const response = responseFor(size);
-  const samples = new Float32Array(2 * count);
-  const work = new Float32Array(2 * size);
+  const work = workArea.subarray(0, 2 * size);
   for (let start = 0; start < count; start += 2 * hop) {
     for (const half of [0, 1]) {
       const from = start + half * hop;
@@ -88,7 +88,10 @@ const MEDIAN_POINTS = 255;
 
 /** Whether nearly all the large values have one size and keep their sign, and do not cancel as a clipped carrier's do. */
 function isFlatTopped(values: Float32Array, peak: number): boolean {
-  let [top, middling, held, balance] = [0, 0, 0, 0];
+  let top = 0;
+  let middling = 0;
+  let held = 0;
+  let balance = 0;
   for (let index = 0; index < values.length; index++) {
     const size = Math.abs(values[index]);
     if (size > 0.6 * peak) {

@@ -15,7 +15,7 @@ const ARRAYS = {
   u4: Uint32Array,
 };
 
-/** A function that encodes a block. After `gain`, 1 is an integer type's largest value, and nothing may pass it. */
+/** A function that encodes a block, over the one before. After `gain`, 1 is an integer type's largest value, and nothing may pass it. */
 export function encoderFor(datatype: Datatype, gain: number): (samples: Iq) => Uint8Array {
   const Values = ARRAYS[`${datatype.kind}${datatype.bytes}` as keyof typeof ARRAYS];
   if (!Values || !datatype.complex) {
@@ -27,8 +27,10 @@ export function encoderFor(datatype: Datatype, gain: number): (samples: Iq) => U
   const isFloat = datatype.kind === 'f';
   const scale = isFloat ? gain : gain * (halfRange(datatype) - 1);
   const zeroAndRounding = datatype.kind === 'u' ? halfRange(datatype) + 0.5 : 0.5;
+  let room = new Values(0);
   return (samples) => {
-    const values = new Values(samples.length);
+    if (room.length < samples.length) room = new Values(samples.length);
+    const values = room.subarray(0, samples.length);
     if (isFloat) for (let index = 0; index < samples.length; index++) values[index] = samples[index] * scale;
     else {
       for (let index = 0; index < samples.length; index++) {

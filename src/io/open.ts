@@ -107,9 +107,9 @@ async function recordingOf(file: string, track: Track, { options, warn }: Input)
   }
   const centerHz = settle('--center', options.centerHz, track.centerHz, warn);
   const source = await blockSource(track, warn);
-  async function* blocks(first = 0, end = Infinity): AsyncGenerator<Iq> {
+  async function* blocks(first = 0, end = Infinity, { lend = false } = {}): AsyncGenerator<Iq> {
     try {
-      yield* blocksOf(source, Math.max(0, first), Math.min(end, track.sampleCount));
+      yield* blocksOf(source, Math.max(0, first), Math.min(end, track.sampleCount), lend);
     } catch (error) {
       throw naming(file, error);
     }

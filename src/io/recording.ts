@@ -25,10 +25,11 @@ export interface Recording extends Receiver {
   readonly fullScale: number | undefined;
   readonly sigmf?: SigmfOrigin;
   /**
-   * Samples `first` to `end` of this run (all by default), a block at a time. Each block is the caller's to keep.
-   * A stream can be read only once.
+   * Samples `first` to `end` of this run (all by default), a block at a time. Each block is the caller's to keep,
+   * unless `lend` is set: it is then overwritten once the next is asked for, which is faster. A stream can be read
+   * only once.
    */
-  blocks(first?: number, end?: number): AsyncIterable<Iq>;
+  blocks(first?: number, end?: number, options?: { lend?: boolean }): AsyncIterable<Iq>;
 }
 
 /** Where a SigMF recording came from, for writing annotations beside it. */

@@ -79,6 +79,18 @@ describe('raw files', () => {
     expect(Buffer.compare(Buffer.from(samples.slice().buffer), Buffer.from(long.buffer))).toBe(0);
   });
 
+  test.each(['cf32', 'ci16', 'rf32'])('lent blocks of %s hold the same samples as kept ones', async (extension) => {
+    const long = noise(280_000, 0.1);
+    const data = extension === 'ci16' ? Int16Array.from(long, (value) => value * 32768) : long;
+    const recording = await (await openCaptureFile(saved({ [`a.${extension}`]: data }), rate)).recording(0);
+    const kept = [];
+    for await (const block of recording.blocks()) kept.push(Buffer.from(block.buffer, 0, block.byteLength));
+    for await (const block of recording.blocks(0, Infinity, { lend: true })) {
+      expect(kept.shift().equals(Buffer.from(block.buffer, 0, block.byteLength))).toBe(true);
+    }
+    expect(kept).toEqual([]);
+  });
+
   test('any range can be read, and too long a recording is refused', async () => {
     const long = noise(100_000, 0.1);
     const recording = await (await openCaptureFile(saved({ 'a.cf32': long }), rate)).recording(0);

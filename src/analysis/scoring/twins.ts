@@ -87,7 +87,8 @@ class PhaseMatch {
 
   isSame(parts: readonly Part[]): boolean {
     const cycles = this.phaseOf(parts);
-    let [re, im] = [0, 0];
+    let re = 0;
+    let im = 0;
     for (let index = 0; index < cycles.length; index++) {
       const radians = 2 * Math.PI * (cycles[index] - this.target[index]);
       re += Math.cos(radians);

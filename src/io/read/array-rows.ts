@@ -3,6 +3,7 @@ import { InputError } from '../../compiler/errors.js';
 import { halfRange } from '../datatype.js';
 import { describeArray, type NumericArray, sizeOf, stridesOf } from './array.js';
 import { type Numbers, pick, toFloats } from './numbers.js';
+import { takeFloats } from './pool.js';
 import { chooseChannel, type Input, type Track, type Tracks } from './track.js';
 
 /** Short rows are read this many values at a time, since a row alone may be scattered through the file. */
@@ -20,6 +21,17 @@ interface Layout {
   readonly rows: readonly number[];
 }
 
+/** `rowCount` rows from `row`, along the fastest row axis, and `count` samples of each from `first`. */
+interface Box {
+  readonly row: number;
+  readonly rowCount: number;
+  readonly first: number;
+  readonly count: number;
+}
+
+/** Gives part of a row, in an array that is the caller's. */
+type Cutter = (row: number, first: number, count: number) => Numbers;
+
 export interface ArraySettings {
   readonly sampleRateHz?: number;
   readonly centerHz?: number;
@@ -30,15 +42,13 @@ function widthOf(array: NumericArray, { pair }: Layout): 1 | 2 {
   return array.complex || pair !== undefined ? 2 : 1;
 }
 
-/** A box of `rowCount` rows from `row`, along the fastest row axis. Returns a function that cuts samples out of it. */
+/** Unless the box `isShared`, it is cut once, whole, and may be handed over with no copy. */
 async function readBox(
   array: NumericArray,
   layout: Layout,
-  row: number,
-  rowCount: number,
-  first: number,
-  count: number,
-) {
+  { row, rowCount, first, count }: Box,
+  isShared: boolean,
+): Promise<Cutter> {
   const { time, pair, rows } = layout;
   const starts = array.shape.map(() => 0);
   const counts = array.shape.map(() => 1);
@@ -57,9 +67,13 @@ async function readBox(
     const at =
       (wantedRow - row) * (fastest === undefined ? 0 : strides[fastest]) + (wantedFirst - first) * strides[time];
     const isPacked = strides[time] === width && gap === 1;
-    return isPacked
-      ? box.subarray(at, at + wantedCount * width)
-      : pick(box, at, strides[time], wantedCount, width, gap);
+    const length = wantedCount * width;
+    if (!isPacked) return pick(box, at, strides[time], wantedCount, width, gap);
+    if (!isShared) return box;
+    if (!(box instanceof Float32Array)) return box.slice(at, at + length);
+    const copy = takeFloats(length);
+    copy.set(box.subarray(at, at + length));
+    return copy;
   };
 }
 
@@ -68,7 +82,7 @@ async function smoothness(array: NumericArray, layout: Layout): Promise<number> 
   const [length, rows] = [layout.time, layout.rows[0]].map((axis) => array.shape[axis]);
   const [count, rowCount] = [length, rows].map((all) => Math.min(all, PROBE_LENGTH));
   const [first, firstRow] = [(length - count) >> 1, (rows - rowCount) >> 1];
-  const cut = await readBox(array, layout, firstRow, rowCount, first, count);
+  const cut = await readBox(array, layout, { row: firstRow, rowCount, first, count }, true);
   const width = widthOf(array, layout);
   let total = 0;
   for (let row = firstRow; row < firstRow + rowCount; row++) {
@@ -129,10 +143,10 @@ function rowReader(
   const fastest = layout.rows.at(-1);
   const isScattered = fastest !== undefined && fastest > layout.time;
   const rowsAlong = fastest === undefined ? 1 : array.shape[fastest];
-  let held: { row: number; endRow: number; first: number; end: number; cut: ReturnType<typeof readBox> } | undefined;
+  let held: { row: number; endRow: number; first: number; end: number; cut: Promise<Cutter> } | undefined;
   return async (row, first, count) => {
     if (!array.readAhead && !(isScattered && 2 * length <= batchSamples)) {
-      return (await readBox(array, layout, row, 1, first, count))(row, first, count);
+      return (await readBox(array, layout, { row, rowCount: 1, first, count }, false))(row, first, count);
     }
     if (!held || row < held.row || row >= held.endRow || first < held.first || first + count > held.end) {
       const rowCount = Math.max(1, Math.min(Math.floor(batchSamples / length), rowsAlong - (row % rowsAlong)));
@@ -143,10 +157,10 @@ function rowReader(
         endRow: row + rowCount,
         first: from,
         end,
-        cut: readBox(array, layout, row, rowCount, from, end - from),
+        cut: readBox(array, layout, { row, rowCount, first: from, count: end - from }, true),
       };
     }
-    return (await held.cut)(row, first, count).slice();
+    return (await held.cut)(row, first, count);
   };
 }
 

@@ -3,6 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { Iq } from '../../dsp/iq.js';
 import type { Warn } from '../recording.js';
 import { interleave } from './numbers.js';
+import { release, takeFloats } from './pool.js';
 import type { Track } from './track.js';
 
 /** 512 KiB, which stays in the processor's cache. */
@@ -16,26 +17,26 @@ export interface BlockSource {
   read(first: number, count: number): Promise<Iq>;
 }
 
-/** Zeroes NaN and infinities, one of which would spoil every sum that it entered. Returns how many there were. */
-export function zeroNonFinite(values: Float32Array): number {
-  // Four sums run side by side, and any value that is not finite makes their total so.
-  let [a, b, c, d] = [0, 0, 0, 0];
-  let index = 0;
-  for (const end = values.length - 3; index < end; index += 4) {
+/** Four sums run side by side, and any value that is not finite makes their total so. */
+function areAllFinite(values: Float32Array): boolean {
+  let a = 0;
+  let b = 0;
+  let c = 0;
+  let d = 0;
+  for (let index = values.length % 4; index < values.length; index += 4) {
     a += values[index];
     b += values[index + 1];
     c += values[index + 2];
     d += values[index + 3];
   }
-  for (; index < values.length; index++) a += values[index];
-  if (Number.isFinite(a + b + c + d)) return 0;
-  let count = 0;
-  for (index = 0; index < values.length; index++) {
-    if (Number.isFinite(values[index])) continue;
-    values[index] = 0;
-    count++;
-  }
-  return count;
+  return Number.isFinite(a + b + c + d) && values.subarray(0, 3).every(Number.isFinite);
+}
+
+/** Zeroes NaN and infinities, one of which would spoil every sum that it entered. Returns whether there were any. */
+function zeroNonFinite(values: Float32Array): boolean {
+  if (areAllFinite(values)) return false;
+  for (let index = 0; index < values.length; index++) if (!Number.isFinite(values[index])) values[index] = 0;
+  return true;
 }
 
 /** The first stretch in which anything happens. */
@@ -49,7 +50,8 @@ async function probeOf(track: Track, read: Track['read']): Promise<Float32Array>
 
 /** What to assume beyond the ends: an offset that dwarfs the signal, or else silence. */
 function restingLevel(values: Float32Array): number {
-  let [sum, energy] = [0, 0];
+  let sum = 0;
+  let energy = 0;
   for (let index = 0; index < values.length; index++) {
     sum += values[index];
     energy += values[index] * values[index];
@@ -61,7 +63,7 @@ async function realSource(track: Track, read: Track['read']): Promise<BlockSourc
   const { analyticSignal, HILBERT_REACH, isBaseband } = await import('../../dsp/analytic.js');
   const probe = await probeOf(track, read);
   if (isBaseband(probe)) {
-    const withNoQ = (values: Float32Array): Iq => interleave(values, new Float32Array(values.length));
+    const withNoQ = (values: Float32Array): Iq => interleave(values, takeFloats(values.length).fill(0));
     return { oneSided: false, read: async (first, count) => withNoQ(await read(first, count)) };
   }
   const rest = restingLevel(probe);
@@ -71,9 +73,11 @@ async function realSource(track: Track, read: Track['read']): Promise<BlockSourc
       const before = Math.min(first, HILBERT_REACH);
       const values = await read(first - before, before + count + HILBERT_REACH);
       const present = Math.max(0, Math.min(count, values.length - before));
-      const padded = new Float32Array(present + 2 * HILBERT_REACH).fill(rest);
+      const padded = takeFloats(present + 2 * HILBERT_REACH).fill(rest);
       padded.set(values, HILBERT_REACH - before);
-      const samples = analyticSignal(padded);
+      const samples = analyticSignal(padded, takeFloats(2 * present));
+      release(values);
+      release(padded);
       // Values near the top of single precision overflow in the transform.
       if (track.fullScale === undefined) zeroNonFinite(samples);
       return samples;
@@ -84,7 +88,7 @@ async function realSource(track: Track, read: Track['read']): Promise<BlockSourc
 export async function blockSource(track: Track, warn: Warn): Promise<BlockSource> {
   const readFinite = async (first: number, count: number): Promise<Float32Array> => {
     const values = await track.read(first, count);
-    if (track.fullScale === undefined && zeroNonFinite(values) > 0) {
+    if (track.fullScale === undefined && zeroNonFinite(values)) {
       warn('some of its samples are NaN or infinite, and are read as 0');
     }
     return values;
@@ -92,11 +96,12 @@ export async function blockSource(track: Track, warn: Warn): Promise<BlockSource
   return track.real ? realSource(track, readFinite) : { oneSided: false, read: readFinite };
 }
 
-export async function* blocksOf(source: BlockSource, first: number, end: number): AsyncGenerator<Iq> {
+export async function* blocksOf(source: BlockSource, first: number, end: number, lend: boolean): AsyncGenerator<Iq> {
   for (let at = first; at < end; at += BLOCK_SAMPLES) {
     const block = await source.read(at, Math.min(BLOCK_SAMPLES, end - at));
     if (block.length === 0) return;
     yield block;
+    if (lend) release(block);
     // Files are read synchronously, so timers and Ctrl-C need a turn.
     await setImmediate();
   }

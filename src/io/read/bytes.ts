@@ -2,7 +2,9 @@
 import { closeSync, createReadStream, mkdtempSync, openSync, readSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { fileError } from '../file-errors.js';
+import { takeBytes } from './pool.js';
 
 export interface Bytes {
   /** Infinity for a stream, whose reads must never start before an earlier one did. */
@@ -18,7 +20,7 @@ const CHUNK_BYTES = 1 << 20;
 const MAX_IN_MEMORY_BYTES = 48 << 20;
 
 function readFully(descriptor: number, position: number, length: number): Buffer {
-  const buffer = Buffer.allocUnsafeSlow(Math.max(0, length));
+  const buffer = takeBytes(Math.max(0, length));
   let filled = 0;
   while (filled < length) {
     const count = readSync(descriptor, buffer, filled, length - filled, position + filled);
@@ -48,7 +50,7 @@ export function fileBytes(path: string): Bytes {
 
 /** Copies a range out of consecutive chunks, of which the first lies at `start`. */
 function gather(chunks: readonly Uint8Array[], start: number, position: number, end: number): Buffer {
-  const buffer = Buffer.allocUnsafeSlow(Math.max(0, end - position));
+  const buffer = takeBytes(Math.max(0, end - position));
   let at = start;
   for (const chunk of chunks) {
     if (at >= end) break;
@@ -99,6 +101,8 @@ export async function* chunksOf(bytes: Bytes): AsyncGenerator<Buffer> {
     const chunk = await bytes.read(position, CHUNK_BYTES);
     if (chunk.length === 0) return;
     yield chunk;
+    // Files are read synchronously, so timers and Ctrl-C need a turn.
+    await setImmediate();
   }
 }
 

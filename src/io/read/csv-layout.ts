@@ -55,13 +55,15 @@ export function isBlank(row: readonly string[]): boolean {
   return row.every((cell) => cell.trim() === '');
 }
 
-/** Columns that are lined up with spaces leave empty cells between them. */
-export function tidyRow(row: string[], delimiter: string): string[] {
+/** Each line is parsed alone, so a stray quote in a title cannot swallow the samples. */
+export function cellsOf(line: string, delimiter: string): string[] {
+  const row = line.includes('"') ? Papa.parse<string[]>(line, { delimiter }).data[0] : line.split(delimiter);
+  // Columns that are lined up with spaces leave empty cells between them.
   return delimiter === ' ' ? row.filter((cell) => cell !== '') : row;
 }
 
 function delimiterOf(text: string): string {
-  const lines = text.split(/[\r\n]+/).filter((line) => /\d/.test(line));
+  const lines = text.split('\n').filter((line) => /\d/.test(line));
   const tail = lines.slice(-TAIL_ROWS).map((line) => line.slice(0, 1000));
   const inMost = (pattern: RegExp): boolean => 2 * tail.filter((line) => pattern.test(line)).length > tail.length;
   if (inMost(/;/)) return ';';
@@ -109,7 +111,7 @@ function risesEvenly(rows: Rows, index: number): boolean {
 /** `head` is the start of the file, in whole lines. */
 export function layoutOf(head: string): CsvLayout {
   const delimiter = delimiterOf(head);
-  const rows = Papa.parse<string[]>(head, { delimiter }).data.map((row) => tidyRow(row, delimiter));
+  const rows = head.split('\n').map((line) => cellsOf(line, delimiter));
   const tail = rows.filter((row) => !isBlank(row)).slice(-TAIL_ROWS);
   const numeric = new Map<number, number>();
   for (const row of tail)

@@ -1,10 +1,9 @@
 /** An oscilloscope's or a spreadsheet's CSV: titles, then a row for each sample, with or without a time column. */
-import { Readable } from 'node:stream';
-import Papa from 'papaparse';
 import { InputError } from '../../compiler/errors.js';
 import { parseDatatype } from '../datatype.js';
 import { type Bytes, chunksOf, spool } from './bytes.js';
-import { type Column, type CsvLayout, complexIn, isBlank, layoutOf, numberIn, tidyRow } from './csv-layout.js';
+import { type Column, type CsvLayout, cellsOf, complexIn, isBlank, layoutOf, numberIn } from './csv-layout.js';
+import { scanLine } from './csv-numbers.js';
 import { isIqPair } from './setting-names.js';
 import { decoderFor } from './text.js';
 import { TimeColumn } from './time-column.js';
@@ -16,67 +15,90 @@ const MAX_ROW_LENGTH = 1 << 20;
 const MAX_COLUMNS = 64;
 const ONE_PER_ROW = 'Save it with one sample in each row, or as .npy';
 
-interface Rows {
-  readonly rows: string[][];
-}
-
-async function* textOf(bytes: Bytes): AsyncGenerator<string> {
+/** The text in pieces that each end with a newline, whatever the file's own line ending. */
+async function* piecesOf(bytes: Bytes): AsyncGenerator<string> {
   const decoder = decoderFor(await bytes.read(0, 1));
-  for await (const chunk of chunksOf(bytes)) yield decoder.decode(chunk, { stream: true }).replaceAll('\r\n', '\n');
+  let rest = '';
+  for await (const chunk of chunksOf(bytes)) {
+    const text = rest + decoder.decode(chunk, { stream: true });
+    // A final CR may be half of a CRLF.
+    const end = Math.max(text.lastIndexOf('\n'), text.slice(0, -1).lastIndexOf('\r')) + 1;
+    rest = text.slice(end);
+    if (rest.length > MAX_ROW_LENGTH) throw new InputError(`a row is over a million characters long. ${ONE_PER_ROW}`);
+    yield withNewlines(text.slice(0, end));
+  }
+  yield withNewlines(`${rest}\n`);
 }
 
-/** The file's rows, a batch at a time, with no more than a batch in memory. */
-function batchesOf(bytes: Bytes, delimiter: string): AsyncIterable<Rows> {
-  const text = Readable.from(textOf(bytes), { highWaterMark: 1 });
-  const batches = new Readable({ objectMode: true, highWaterMark: 1, read: () => text.resume() });
-  let parsedLength = 0;
-  let readLength = 0;
-  text.on('data', (piece: string) => {
-    if (readLength - parsedLength > MAX_ROW_LENGTH) {
-      text.destroy(
-        new InputError(`a row is over a million characters long, or a quote is never closed. ${ONE_PER_ROW}`),
-      );
+function withNewlines(text: string): string {
+  return text.replace(/\r\n?/g, '\n');
+}
+
+/** Takes rows to I and Q, and notes their times. A footer may follow the samples, but no text may interrupt them. */
+class SampleRows {
+  readonly times = new TimeColumn();
+  private readonly wanted: Uint8Array;
+  private readonly cells: Float64Array;
+  /** Where I, Q and the time are among the cells. What the file lacks is in one of two spare cells. */
+  private readonly places: readonly [i: number, q: number, time: number];
+  private line = 0;
+  private interruption: string | undefined;
+
+  constructor(
+    private readonly layout: CsvLayout,
+    private readonly columns: readonly Column[],
+  ) {
+    const indices = [...columns, ...(layout.time ? [layout.time] : [])].map(({ index }) => index);
+    const width = Math.max(...indices) + 1;
+    this.wanted = Uint8Array.from({ length: width }, (_, index) => Number(indices.includes(index)));
+    this.cells = new Float64Array(width + 2);
+    this.places = [columns[0].index, columns[1]?.index ?? width, layout.time?.index ?? width + 1];
+  }
+
+  async *read(bytes: Bytes): AsyncGenerator<Uint8Array> {
+    let room = new Float32Array(0);
+    for await (const text of piecesOf(bytes)) {
+      // A sample takes at least two characters.
+      if (room.length < text.length) room = new Float32Array(text.length);
+      yield new Uint8Array(room.slice(0, this.fill(room, text)).buffer);
     }
-    readLength += piece.length;
-  });
-  Papa.parse<string[]>(text, {
-    delimiter,
-    chunk: ({ data, meta }) => {
-      parsedLength = meta.cursor;
-      if (!batches.push({ rows: data })) text.pause();
-    },
-    complete: () => batches.push(null),
-    error: (error) => batches.destroy(error),
-  });
-  return batches;
-}
+  }
 
-/** The chosen columns as single-precision numbers. A footer may follow the samples, but no text may interrupt them. */
-async function* valuesOf(bytes: Bytes, layout: CsvLayout, columns: readonly Column[], times: TimeColumn) {
-  const [first, second] = columns;
-  let line = 0;
-  let interruption: string | undefined;
-  for await (const { rows } of batchesOf(bytes, layout.delimiter)) {
-    const values = new Float32Array(2 * rows.length);
+  private fill(values: Float32Array, text: string): number {
+    const { cells, wanted, layout } = this;
+    const [i, q, time] = this.places;
+    const delimiter = layout.delimiter.charCodeAt(0);
+    const mayScan = !this.columns[0].complex;
     let filled = 0;
-    for (const cells of rows) {
-      if (++line <= layout.skipped) continue;
-      const row = tidyRow(cells, layout.delimiter);
-      const pair = first.complex ? complexIn(row[first.index]) : undefined;
-      const i = pair ? pair[0] : numberIn(row[first.index]);
-      const q = second ? numberIn(row[second.index]) : (pair?.[1] ?? 0);
-      const time = layout.time ? numberIn(row[layout.time.index]) : 0;
-      if (i === undefined || q === undefined || time === undefined) {
-        if (!isBlank(row)) interruption ??= `line ${line}, ${JSON.stringify(row.join(layout.delimiter).slice(0, 60))},`;
-        continue;
+    for (let start = 0, end = 0; start < text.length; start = end + 1) {
+      end = text.indexOf('\n', start);
+      if (++this.line <= layout.skipped) continue;
+      const isPlain = mayScan && scanLine(text, start, end, delimiter, wanted, cells);
+      if (!isPlain && !this.parseLine(text.slice(start, end))) continue;
+      if (this.interruption) {
+        throw new InputError(`${this.interruption} lies among the samples but lacks a number. Mend or remove it`);
       }
-      if (interruption)
-        throw new InputError(`${interruption} lies among the samples but lacks a number. Mend or remove it`);
-      times.add(time, line);
-      values[filled++] = i;
-      values[filled++] = q;
+      this.times.add(cells[time], this.line);
+      values[filled++] = cells[i];
+      values[filled++] = cells[q];
     }
-    yield new Uint8Array(values.buffer, 0, 4 * filled);
+    return filled;
+  }
+
+  private parseLine(line: string): boolean {
+    const row = cellsOf(line, this.layout.delimiter);
+    const [first, second] = this.columns;
+    const [i, q] =
+      (first.complex
+        ? complexIn(row[first.index])
+        : [numberIn(row[first.index]), second ? numberIn(row[second.index]) : 0]) ?? [];
+    const time = this.layout.time ? numberIn(row[this.layout.time.index]) : 0;
+    if (i === undefined || q === undefined || time === undefined) {
+      if (!isBlank(row)) this.interruption ??= `line ${this.line}, ${JSON.stringify(line.slice(0, 60))},`;
+      return false;
+    }
+    for (const [place, value] of [i, q, time].entries()) this.cells[this.places[place]] = value;
+    return true;
   }
 }
 
@@ -121,12 +143,12 @@ function rateOf({ options }: Input, layout: CsvLayout, times: TimeColumn): numbe
 
 export async function read(input: Input): Promise<Tracks> {
   const headBytes = await input.bytes.read(0, HEAD_BYTES);
-  const head = decoderFor(headBytes).decode(headBytes).replaceAll('\r\n', '\n');
-  const wholeLines = Math.max(head.lastIndexOf('\n'), head.lastIndexOf('\r'));
+  const head = withNewlines(decoderFor(headBytes).decode(headBytes));
+  const wholeLines = head.lastIndexOf('\n');
   const layout = layoutOf(headBytes.length === HEAD_BYTES && wholeLines > 0 ? head.slice(0, wholeLines) : head);
   const { columns, isSure } = chooseColumns(input, layout);
-  const times = new TimeColumn();
-  const pairs = await spool(valuesOf(input.bytes, layout, columns, times));
+  const rows = new SampleRows(layout, columns);
+  const pairs = await spool(rows.read(input.bytes));
   const asComplex = interleavedTrack(pairs, parseDatatype('cf32'));
   const complex = columns[0].complex || (columns.length === 2 && (isSure || (await isQuadrature(asComplex))));
   if (!isSure) {
@@ -137,5 +159,5 @@ export async function read(input: Input): Promise<Tracks> {
     );
   }
   const track = complex ? asComplex : interleavedTrack(pairs, parseDatatype('rf32'), 2, 0);
-  return [{ ...track, sampleRateHz: rateOf(input, layout, times), centerHz: layout.centerHz }];
+  return [{ ...track, sampleRateHz: rateOf(input, layout, rows.times), centerHz: layout.centerHz }];
 }

@@ -7,6 +7,7 @@ import { hdf5, hdf5Cause, hyperslab, withMemory } from '../hdf5-library.js';
 import { checkShape, elementOf, type NumericArray, sizeOf } from './array.js';
 import { arrayFileTracks } from './array-choice.js';
 import { isReadable, type Numbers, numbersIn } from './numbers.js';
+import { takeBytes } from './pool.js';
 import { isIqPair } from './setting-names.js';
 import type { Input, Tracks } from './track.js';
 
@@ -81,7 +82,9 @@ function arrayOf(path: string, name: string, metadata: Metadata, reversed: boole
     const elements = withFile(path, (file) =>
       withMemory(byteCount, (pointer) => {
         hdf5.get_dataset_data(file.file_id, name, box[0], box[1], box[2], BigInt(pointer));
-        return hdf5.HEAPU8.slice(pointer, pointer + byteCount);
+        const copy = takeBytes(byteCount);
+        copy.set(hdf5.HEAPU8.subarray(pointer, pointer + byteCount));
+        return copy;
       }),
     );
     return numbersOf(elements, size, fields);

@@ -1,5 +1,6 @@
 /** Stored numbers to JavaScript's. */
 import { type NumberType, swapBytes } from '../datatype.js';
+import { release, takeFloats } from './pool.js';
 
 export type Numbers =
   Float32Array | Float64Array | Int8Array | Int16Array | Int32Array | Uint8Array | Uint16Array | Uint32Array;
@@ -57,13 +58,31 @@ export function numbersIn(data: Uint8Array, type: NumberType): Numbers {
   return values;
 }
 
-/** `(number − zero) × scale` in single precision. It returns `numbers` itself if there is nothing to change. */
+/** `(number − zero) × scale` in single precision. It uses up `numbers`, which it may return or release. */
 export function toFloats(numbers: Numbers, zero = 0, scale = 1): Float32Array {
-  if (zero === 0 && scale === 1 && numbers instanceof Float32Array) return numbers;
-  const floats = new Float32Array(Buffer.allocUnsafeSlow(4 * numbers.length).buffer);
-  if (zero === 0 && scale === 1) floats.set(numbers);
-  else for (let index = 0; index < floats.length; index++) floats[index] = (numbers[index] - zero) * scale;
+  let floats: Float32Array;
+  if (numbers instanceof Float32Array && zero < 2 ** 24) floats = numbers;
+  else {
+    floats = takeFloats(numbers.length);
+    // The engine's own conversion is vectorised, but would round away the low bits of an offset 32-bit number.
+    if (zero < 2 ** 24) floats.set(numbers);
+    else for (let index = 0; index < floats.length; index++) floats[index] = numbers[index] - zero;
+    release(numbers);
+  }
+  const offset = zero < 2 ** 24 ? zero : 0;
+  if (offset !== 0 || scale !== 1) shiftAndScale(floats, offset, scale);
   return floats;
+}
+
+function shiftAndScale(values: Float32Array, zero: number, scale: number): void {
+  let index = 0;
+  for (const end = values.length - 3; index < end; index += 4) {
+    values[index] = (values[index] - zero) * scale;
+    values[index + 1] = (values[index + 1] - zero) * scale;
+    values[index + 2] = (values[index + 2] - zero) * scale;
+    values[index + 3] = (values[index + 3] - zero) * scale;
+  }
+  for (; index < values.length; index++) values[index] = (values[index] - zero) * scale;
 }
 
 /** `count` groups of `width` neighbours, `stride` apart, with a group's members `gap` apart. */
@@ -75,7 +94,7 @@ export function pick(
   width: 1 | 2,
   gap = 1,
 ): Float32Array {
-  const picked = new Float32Array(count * width);
+  const picked = takeFloats(count * width);
   for (let member = 0; member < width; member++) {
     let from = first + member * gap;
     for (let to = member; to < picked.length; to += width, from += stride) picked[to] = numbers[from];
@@ -83,11 +102,14 @@ export function pick(
   return picked;
 }
 
+/** It uses up both. */
 export function interleave(real: Numbers, imaginary: Numbers): Float32Array {
-  const pairs = new Float32Array(2 * real.length);
+  const pairs = takeFloats(2 * real.length);
   for (let index = 0; index < real.length; index++) {
     pairs[2 * index] = real[index];
     pairs[2 * index + 1] = imaginary[index];
   }
+  release(real);
+  release(imaginary);
   return pairs;
 }

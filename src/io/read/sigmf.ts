@@ -7,6 +7,7 @@ import { bytesPerSample, type Datatype, datatypeName, parseDatatype } from '../d
 import type { SigmfOrigin } from '../recording.js';
 import { type SigmfFields, type SigmfMetadata, sigmfPaths } from '../sigmf-meta.js';
 import { type Bytes, chunksOf, fileBytes, sliceBytes } from './bytes.js';
+import { release } from './pool.js';
 import { read as readRaw } from './raw.js';
 import { decoderFor } from './text.js';
 import { chooseChannel, type Input, interleavedTrack, type Track, type Tracks, warnIfCut } from './track.js';
@@ -72,7 +73,10 @@ async function checkHash({ global }: SigmfMetadata, data: Bytes): Promise<void> 
   const stated = global['core:sha512'];
   if (typeof stated !== 'string' || stated === '') return;
   const hash = createHash('sha512');
-  for await (const chunk of chunksOf(data)) hash.update(chunk);
+  for await (const chunk of chunksOf(data)) {
+    hash.update(chunk);
+    release(chunk);
+  }
   if (hash.digest('hex') === stated.trim().toLowerCase()) return;
   throw new InputError(
     'its data does not match the hash in core:sha512, so it was cut short or changed. --skip-checks reads it anyway',

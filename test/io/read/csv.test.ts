@@ -1,4 +1,6 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { scanLine } from '../../../src/io/read/csv-numbers.js';
 import { FS, load, mismatch, PULSE, saved } from '../samples.js';
 
 const lines = (line) =>
@@ -55,6 +57,27 @@ test('two channels are I and Q only if they behave so', async () => {
   });
   expect(mismatch((await load(path)).samples)).toBeLessThan(0.01);
   expect((await load(path, { channel: 1 })).samples[40]).toBeCloseTo(3.3);
+});
+
+test('the fast path reads numbers as the language does', () => {
+  const spell = fc.constantFrom(
+    String,
+    (value) => value.toExponential(6).toUpperCase(),
+    (value) => value.toFixed(3),
+  );
+  fc.assert(
+    fc.property(
+      fc.double({ min: 1e-20, max: 1e20, noNaN: true }),
+      fc.constantFrom('', '-', '+'),
+      spell,
+      (value, sign, write) => {
+        const line = `x; ${sign}${write(value).replace('.', ',')};y\n`;
+        const cells = new Float64Array(2);
+        expect(scanLine(line, 0, line.length - 1, ';'.charCodeAt(0), Uint8Array.of(0, 1), cells)).toBe(true);
+        expect(Math.abs(cells[1] - Number(sign + write(value)))).toBeLessThanOrEqual(1e-15 * value);
+      },
+    ),
+  );
 });
 
 test('a long file whose times have too few digits', async () => {
