@@ -59,9 +59,9 @@ const PAPER_SIZES: Sizes = {
 };
 
 const DEFAULT_RECIPE: Preset['recipe'] = {
-  optimiser: 'adamw',
+  optimiser: 'muon',
   batchSize: 32,
-  rate: 1.5e-3,
+  rate: 2e-3,
   weightDecay: 0.05,
   clipNorm: 1,
   heldOut: 512,
