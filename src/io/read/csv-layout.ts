@@ -33,13 +33,15 @@ const TAIL_ROWS = 15;
 const REAL = /(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?/.source;
 const COMPLEX = new RegExp(`^\\(?([+-]?${REAL})??([+-]?${REAL})[ij]\\)?$`, 'i');
 const MAX_CELL_LENGTH = 100;
+const MAX_COLUMNS = 64;
+export const ONE_PER_ROW = 'Save it with one sample in each row, or as .npy';
 
 /** Undefined if the cell is not a number, and NaN where an instrument marks one as missing or off its screen. */
 export function numberIn(cell: string | undefined): number | undefined {
   if (!cell) return undefined;
   const value = Number(cell);
   if (value) return value;
-  const text = cell.trim().replace(',', '.').replace('\u2212', '-');
+  const text = cell.normalize('NFKC').trim().replace(',', '.').replace('\u2212', '-');
   if (text !== '' && !Number.isNaN(Number(text))) return Number(text);
   return /^[+-]?(nan|inf|∞)$/i.test(text) ? Number.NaN : undefined;
 }
@@ -113,19 +115,19 @@ export function layoutOf(head: string): CsvLayout {
   const delimiter = delimiterOf(head);
   const rows = head.split('\n').map((line) => cellsOf(line, delimiter));
   const tail = rows.filter((row) => !isBlank(row)).slice(-TAIL_ROWS);
-  const numeric = new Map<number, number>();
-  for (const row of tail)
-    for (const [index, cell] of row.entries()) if (complexIn(cell)) numeric.set(index, (numeric.get(index) ?? 0) + 1);
-  const indices = [...numeric.keys()]
-    .filter((index) => 2 * (numeric.get(index) ?? 0) > tail.length)
-    .sort((a, b) => a - b);
+  // A column with only some good numbers is kept, so that its bad ones are reported rather than dropped.
+  const holdsNumbers = (index: number): boolean =>
+    tail.some((row) => complexIn(row[index])) &&
+    2 * tail.filter((row) => /\d/.test(row[index] ?? '')).length > tail.length;
+  const indices = [...Array(Math.max(0, ...tail.map((row) => row.length))).keys()].filter(holdsNumbers);
   const isData = (row: readonly string[]): boolean => indices.every((index) => complexIn(row[index]));
+  const isHeading = (row: readonly string[]): boolean =>
+    !isBlank(row) && !indices.some((index) => complexIn(row[index]));
   // A title can be a number too, but then a heading follows it.
-  const skipped = rows.findIndex(
-    (row, line) => isData(row) && rows.slice(line + 1, line + 3).every((next) => isBlank(next) || isData(next)),
-  );
+  const skipped = rows.findIndex((row, line) => isData(row) && !rows.slice(line + 1, line + 3).some(isHeading));
   if (indices.length === 0 || skipped < 0) throw new InputError('it has no columns of numbers');
 
+  if (indices.length > MAX_COLUMNS) throw new InputError(`it has ${indices.length} columns. ${ONE_PER_ROW}`);
   const titles = rows.slice(0, skipped).filter((row) => !isBlank(row));
   const data = rows.slice(skipped);
   const columns = indices.map((index) => ({

@@ -2,7 +2,16 @@
 import { InputError } from '../../compiler/errors.js';
 import { parseDatatype } from '../datatype.js';
 import { type Bytes, chunksOf, spool } from './bytes.js';
-import { type Column, type CsvLayout, cellsOf, complexIn, isBlank, layoutOf, numberIn } from './csv-layout.js';
+import {
+  type Column,
+  type CsvLayout,
+  cellsOf,
+  complexIn,
+  isBlank,
+  layoutOf,
+  numberIn,
+  ONE_PER_ROW,
+} from './csv-layout.js';
 import { scanLine } from './csv-numbers.js';
 import { isIqPair } from './setting-names.js';
 import { decoderFor } from './text.js';
@@ -12,8 +21,6 @@ import { chooseChannel, type Input, interleavedTrack, type Track, type Tracks } 
 /** The titles must end within this much of the file. */
 const HEAD_BYTES = 131_072;
 const MAX_ROW_LENGTH = 1 << 20;
-const MAX_COLUMNS = 64;
-const ONE_PER_ROW = 'Save it with one sample in each row, or as .npy';
 
 /** The text in pieces that each end with a newline, whatever the file's own line ending. */
 async function* piecesOf(bytes: Bytes): AsyncGenerator<string> {
@@ -42,7 +49,8 @@ class SampleRows {
   /** Where I, Q and the time are among the cells. What the file lacks is in one of two spare cells. */
   private readonly places: readonly [i: number, q: number, time: number];
   private line = 0;
-  private interruption: string | undefined;
+  /** The first line after the last sample so far that is neither a sample nor blank. */
+  interruption: string | undefined;
 
   constructor(
     private readonly layout: CsvLayout,
@@ -76,7 +84,9 @@ class SampleRows {
       const isPlain = mayScan && scanLine(text, start, end, delimiter, wanted, cells);
       if (!isPlain && !this.parseLine(text.slice(start, end))) continue;
       if (this.interruption) {
-        throw new InputError(`${this.interruption} lies among the samples but lacks a number. Mend or remove it`);
+        throw new InputError(
+          `${this.interruption} lies among the samples but has a cell that is not a plain number. Mend or remove it`,
+        );
       }
       this.times.add(cells[time], this.line);
       values[filled++] = cells[i];
@@ -93,7 +103,7 @@ class SampleRows {
         ? complexIn(row[first.index])
         : [numberIn(row[first.index]), second ? numberIn(row[second.index]) : 0]) ?? [];
     const time = this.layout.time ? numberIn(row[this.layout.time.index]) : 0;
-    if (i === undefined || q === undefined || time === undefined) {
+    if (i === undefined || q === undefined || time === undefined || Number.isNaN(time)) {
       if (!isBlank(row)) this.interruption ??= `line ${this.line}, ${JSON.stringify(line.slice(0, 60))},`;
       return false;
     }
@@ -104,7 +114,6 @@ class SampleRows {
 
 function chooseColumns(input: Input, { values }: CsvLayout): { columns: readonly Column[]; isSure: boolean } {
   if (values.length === 0) throw new InputError('it has times but no samples');
-  if (values.length > MAX_COLUMNS) throw new InputError(`it has ${values.length} columns. ${ONE_PER_ROW}`);
   if (input.options.channel === undefined) {
     for (const i of values) {
       const q = values.find(({ headings }) => headings.some((heading, line) => isIqPair(i.headings[line], heading)));
@@ -149,6 +158,8 @@ export async function read(input: Input): Promise<Tracks> {
   const { columns, isSure } = chooseColumns(input, layout);
   const rows = new SampleRows(layout, columns);
   const pairs = await spool(rows.read(input.bytes));
+  if (rows.interruption && /"\s*[+-]?\d/.test(rows.interruption))
+    input.warn(`it may be cut short: ${rows.interruption} is not a whole sample`);
   const asComplex = interleavedTrack(pairs, parseDatatype('cf32'));
   const complex = columns[0].complex || (columns.length === 2 && (isSure || (await isQuadrature(asComplex))));
   if (!isSure) {

@@ -93,6 +93,7 @@ test('a long file whose times have too few digits', async () => {
 test.each([
   [plain.replace(/\n0\.0000e.*/, ''), /not evenly spaced, as on line 42.*--fs/],
   [plain.replace(/\n0\.0000e.*/, '\n0,oops,1'), /line 42, "0,oops,1"/],
+  [plain.replace('-1.9500e-5', 'n/a'), /line 3, "n\/a/],
   [plain + plain.slice(9), /backwards on line 98/],
   [lines((i, q) => `${i},${q}`), /does not say its sample rate/],
   ['name,kind\nalpha,beta\n', /no columns of numbers/],
