@@ -6,11 +6,10 @@ import { findBoxes } from '../dsp/find/boxes.js';
 import { type Capture, sampleCount } from '../dsp/iq.js';
 import type { Proposal } from '../model/proposal.js';
 import type { Proposer } from '../model/proposer.js';
+import type { Candidate } from './fit/candidate.js';
 import { Contest } from './fit/contest.js';
-import { hintStages } from './fit/hints.js';
 import { heldBy } from './fit/measure.js';
-import { scopeOfBox } from './fit/scope.js';
-import { closeRivals, commonStages, guessStages, rareStages, runStages } from './fit/search.js';
+import { search } from './fit/search.js';
 import { unknownReport, verdictOf } from './fit/verdict.js';
 import { View } from './fit/view.js';
 import type { PulseReport } from './report.js';
@@ -68,31 +67,13 @@ export async function describePulse(capture: Capture, options: DescribeOptions =
   if (modelOnly) return guessReport(capture, box, (await proposer?.propose(capture, box)) ?? []);
 
   const view = new View(capture, box);
-  const contest = new Contest(view.samples, view.boxOf(box));
-  const scope = scopeOfBox(view.samples, contest.box);
-  for (const stage of hints.flatMap((hint) => hintStages(view.samples, view.candidateOf(hint, 0), scope))) {
-    contest.add(stage());
-    if (contest.isExplained) return verdictOf(view, contest, box);
-  }
-
-  for (const found of boxes) {
-    if (contest.isSettled) break;
-    const place = view.boxOf(found);
-    const tried = new Set<string>();
-    const proposals = (await proposer?.propose(capture, found)) ?? [];
-    const guesses = proposals.map(({ pulse, startS }) => view.candidateOf(pulse, startS));
-    runStages(
-      contest,
-      guessStages(
-        contest,
-        guesses.filter(({ parts }) => parts.length === 1),
-        place,
-        tried,
-      ),
-    );
-    runStages(contest, commonStages(contest, scopeOfBox(view.samples, place)));
-    contest.add(closeRivals(contest, scope, tried));
-  }
-  if (!contest.isExplained) runStages(contest, rareStages(contest, scope));
+  const places = boxes.map((found) => view.boxOf(found));
+  const contest = new Contest(view.samples, places[0]);
+  const guess = async (index: number): Promise<Candidate[]> => {
+    const proposals = (await proposer?.propose(capture, boxes[index])) ?? [];
+    return proposals.map(({ pulse, startS }) => view.candidateOf(pulse, startS));
+  };
+  const earlier = hints.map((hint) => view.candidateOf(hint, 0));
+  await search(contest, places, earlier, guess);
   return verdictOf(view, contest, box);
 }

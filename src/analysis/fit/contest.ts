@@ -18,6 +18,9 @@ const OVERHANG = 0.05;
 const SLIGHT_SHARE = 0.002;
 /** Below this many deviations of the whole band's energy, as much again could hide in the noise. */
 const STRONG_SIGMAS = 3.5;
+/** Noise alone stays below the first of these, and a lock on part of a faint pulse below the second. */
+const FAINTEST_NATS = 25;
+const LOCKED_NATS = 90;
 
 /** Whether its sentence can be synthesised at the rate of these samples. */
 function isSayable({ candidate, energy }: Fit): boolean {
@@ -29,6 +32,7 @@ function isSayable({ candidate, energy }: Fit): boolean {
 
 export class Contest {
   readonly fits: Fit[] = [];
+  private confirmed: Fit | undefined;
   private readonly leftovers = new WeakMap<Fit, Leftover>();
 
   constructor(
@@ -69,10 +73,7 @@ export class Contest {
   /** Whether the leader leaves nothing that shows above the noise. */
   get isExplained(): boolean {
     const { leader } = this;
-    if (!leader) return false;
-    const { energy, sigma, missed, noise } = this.leftoverOf(leader);
-    const slight = leader.ripple + SLIGHT_SHARE * leader.energy;
-    return leader.energy > 25 * noise && missed <= slight && energy - 4 * sigma <= slight;
+    return leader !== undefined && !this.hasRoom && leader.energy > FAINTEST_NATS * this.leftoverOf(leader).noise;
   }
 
   /** Whether the leader is so strong that a good part of the pulse could not have been missed unseen. */
@@ -83,8 +84,30 @@ export class Contest {
     return leader.energy > STRONG_SIGMAS * Math.sqrt(span) * this.leftoverOf(leader).noise;
   }
 
+  /** Notes that the network, from the picture alone, guessed a waveform of this fit's kind in its place. */
+  confirm(fit: Fit): void {
+    this.confirmed = fit;
+  }
+
+  /** Whether the leader is far above anything that a search finds by chance, and nothing more shows. */
+  get isLocked(): boolean {
+    const { leader } = this;
+    return leader !== undefined && this.isExplained && worthOf(leader) > LOCKED_NATS * this.leftoverOf(leader).noise;
+  }
+
+  /** A written code can mimic most waveforms, so it never ends the search. */
   get isSettled(): boolean {
-    return this.isExplained && this.isStrong;
+    const { leader } = this;
+    if (!leader || leader.candidate.parts.some(({ type, Code }) => Code && type !== 'Costas')) return false;
+    return (this.isExplained && this.isStrong) || (leader === this.confirmed && this.isLocked);
+  }
+
+  /** Whether the pulse plainly holds more than the leader explains. */
+  get hasRoom(): boolean {
+    const { leader } = this;
+    if (!leader) return true;
+    const { energy, sigma, missed } = this.leftoverOf(leader);
+    return Math.max(missed, energy - 4 * sigma) > leader.ripple + SLIGHT_SHARE * leader.energy;
   }
 
   /** The share of the pulse's energy that the leader leaves, at the least. */

@@ -1,7 +1,7 @@
 /** The search for a pulse of one part, family by family: near a guess, or blind. */
 import { modulationOf } from '../../../grammar/catalogue.js';
 import { bandOf, slotCount } from '../../compiler/pulse.js';
-import type { Iq } from '../../dsp/iq.js';
+import { type Iq, sampleCount } from '../../dsp/iq.js';
 import {
   between,
   type Candidate,
@@ -20,8 +20,8 @@ import { harmonicOf } from './harmonics.js';
 import { countHops, findHopTrains } from './hop-count.js';
 import { searchHops } from './hops.js';
 import { lockGradually } from './newton.js';
-import { findTracks, lockTrack } from './periodic.js';
-import { findPeriods } from './periods.js';
+import { findTracks, lockTrack, type Track } from './periodic.js';
+import { isSamePeriod, PeriodFinder } from './periods.js';
 import { COMMON_STATES, searchPolytime } from './polytime.js';
 import { type Fit, refine, tighten } from './refine.js';
 import { RunningSum } from './running-sum.js';
@@ -39,6 +39,10 @@ const CHANCE_ENERGY = 12;
 const CHANCE_TRACK = 4.5;
 /** A sweep of fewer cycles than this could be a phase code's. */
 export const MOST_CODE_CYCLES = 160;
+
+/** The bands, as shares of the sampled one, and the number of periods that a search of the whole capture tries. */
+const FAINT_WIDTHS = [1 / 8, 1 / 5];
+const FAINT_PERIODS = 8;
 
 const running = new RunningSum();
 
@@ -82,22 +86,66 @@ export function searchChirps(samples: Iq, scope: Scope, states = COMMON_STATES):
   return best.flatMap((sweeps) => readChirp(samples, scope, sweeps, states));
 }
 
-/** Tries the periods in turn, and locks on to the best tracks that they give. */
-export function searchPeriods(samples: Iq, scope: Scope, periods: readonly number[]): Fit[] {
-  const tracks = periods.flatMap((period) => findTracks(samples, scope, period)).sort((a, b) => b.value - a.value);
+/** A lone chirp as the first or the last of two. Any further repeats are found from there. */
+export function searchRepeats(samples: Iq, scope: Scope, { candidate }: Fit): Fit[] {
+  const one = sweepsOf(candidate);
+  const pairs = [
+    { ...one, repeats: 2, end: one.end + candidate.pw },
+    { ...one, repeats: 2, start: one.start - candidate.pw },
+  ].filter(({ start, end }) => start > -candidate.pw / 2 && end < sampleCount(samples) + candidate.pw / 2);
+  const [best] = pairs
+    .map((pair) => findSweeps(samples, pair, 0, 2 / candidate.pw, candidate.pw / 3))
+    .sort((a, b) => b.energy - a.energy);
+  return best ? readChirp(samples, scope, best) : [];
+}
+
+/** Locks on to the best of some tracks. */
+function lockTracks(samples: Iq, tracks: readonly Track[], reach: number): Fit[] {
+  const best = Math.max(...tracks.map(({ value }) => value));
   return tracks
-    .filter(({ value }) => value > Math.max(CHANCE_TRACK, 0.7 * tracks[0].value))
+    .filter(({ value }) => value > Math.max(CHANCE_TRACK, 0.75 * best))
+    .sort((a, b) => b.value - a.value)
     .slice(0, 3)
-    .flatMap((track) => lockTrack(samples, track, scope.reach));
+    .flatMap((track) => lockTrack(samples, track, reach));
+}
+
+export function searchPeriods(samples: Iq, scope: Scope, periods: readonly number[]): Fit[] {
+  const tracks = periods.flatMap((period) => findTracks(samples, scope, period));
+  return lockTracks(samples, tracks, scope.reach);
 }
 
 export function searchPeriodic(samples: Iq, scope: Scope): Fit[] {
-  const periods = findPeriods(samples, scope).slice(0, scope.energy < WEAK_ENERGY ? 6 : 2);
-  return searchPeriods(
-    samples,
-    scope,
-    periods.map(({ period }) => period),
+  const found = new PeriodFinder(samples, scope).within(scope);
+  const likely = found.filter(({ value }) => value > found[0].value / 2).slice(0, scope.energy < WEAK_ENERGY ? 4 : 2);
+  const periods = likely.map(({ period }) => period);
+  return searchPeriods(samples, scope, periods);
+}
+
+/** A wide sweep can be too faint for its band to show, and still repeat plainly. */
+export function searchPeriodsAnywhere(samples: Iq, start: number, end: number): Fit[] {
+  const finder = new PeriodFinder(samples, { start, end });
+  const found = FAINT_WIDTHS.flatMap((width) => {
+    const bands = Math.ceil(3 / width);
+    return Array.from({ length: bands }, (_, band) => ({ center: band / bands - 0.5, width })).flatMap((band) =>
+      finder
+        .within(band)
+        .slice(0, 2)
+        .map((period) => ({ ...period, ...band })),
+    );
+  }).sort((a, b) => b.value - a.value);
+  const distinct = found.filter(
+    ({ period, center, width }, index) =>
+      !found
+        .slice(0, index)
+        .some((other) => isSamePeriod(other.period, period) && Math.abs(other.center - center) < width),
   );
+  const reach = (end - start) / 4;
+  const tracks = distinct
+    .slice(0, FAINT_PERIODS)
+    .flatMap(({ period, center, width }) =>
+      findTracks(samples, { start, end, reach, center, width: 1.4 * width, energy: 0 }, period),
+    );
+  return lockTracks(samples, tracks, reach);
 }
 
 export function searchHopCodes(samples: Iq, scope: Scope): Fit[] {
@@ -170,7 +218,9 @@ export function followGuess(samples: Iq, guess: Candidate, scope: Scope): Fit[] 
   }
   if (part.T !== undefined) {
     const { T } = part;
-    const near = findPeriods(samples, scope).filter(({ period }) => Math.abs(period / T - 1) < 2 * share);
+    const near = new PeriodFinder(samples, scope)
+      .within(scope)
+      .filter(({ period }) => Math.abs(period / T - 1) < 2 * share);
     const measured = near.slice(0, scope.energy < WEAK_ENERGY ? 2 : 1).map(({ period }) => period);
     return searchPeriods(samples, scope, measured.length > 0 && T < guess.pw / 2 ? measured : [...measured, T]);
   }

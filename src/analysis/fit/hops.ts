@@ -3,10 +3,10 @@ import { isCostas } from '../../../grammar/codes.js';
 import { costasCodes, MAX_TABLED_HOPS } from '../../../grammar/costas.js';
 import type { Part } from '../../compiler/pulse.js';
 import { type Iq, sampleCount } from '../../dsp/iq.js';
-import { between, type Candidate, edgesOf, partOf, retuned, type Scope } from './candidate.js';
+import { between, type Candidate, edgesOf, endOf, partOf, retuned, type Scope } from './candidate.js';
 import { newton } from './newton.js';
-import { type Fit, refine, tighten } from './refine.js';
-import { RunningSum } from './running-sum.js';
+import { bestOf, type Fit, refine, tighten } from './refine.js';
+import { carrier, RunningSum } from './running-sum.js';
 import { binPower, cellLengthFor, cellSpectrum, strongestTone, type Tone } from './tones.js';
 
 /** Frequencies are in cycles per cell. */
@@ -23,6 +23,9 @@ const SPACINGS_TRIED = 3;
 /** A peak within this share of a hop's resolution is on the grid. */
 const ON_GRID = 0.3;
 const MOST_STEP_LEVELS = 128;
+/** Hops looked for before the first and after the last, and how far below the best run another is still read. */
+const SPARE_HOPS = 3;
+const RUN_NATS = 4;
 
 const running = new RunningSum();
 
@@ -159,14 +162,41 @@ export function lockHops(samples: Iq, rough: Candidate, reach: number): Fit {
   return tighten(samples, refine(samples, tuned, reach, true));
 }
 
-/** Reads the code, times it, and reads it again if the timing moved far enough to matter. */
+/** The runs of a timed code's grid that hold the most energy. A box may be a hop or two short, or long. */
+function likelyRuns(samples: Iq, scope: Scope, { candidate }: Fit, hops: number) {
+  const length = candidate.pw / hops;
+  const [start, end] = [candidate.start - SPARE_HOPS * length, endOf(candidate) + SPARE_HOPS * length];
+  const total = hops + 2 * SPARE_HOPS;
+  running.demodulate(samples, carrier(scope.center), start, end);
+  const { cellLength, count, spectrumOfHop } = hopSpectra(running, { ...scope, start, end }, total);
+  const energies = Array.from(
+    { length: total },
+    (_, hop) => strongestTone(spectrumOfHop(hop)).power / (count * cellLength),
+  );
+  const typical = energies.slice(SPARE_HOPS, -SPARE_HOPS).sort((a, b) => a - b)[hops >> 1];
+  const threshold = (Math.sqrt(typical) + Math.sqrt(Math.log(count) + 1)) / 2;
+  const runs = energies.flatMap((_, first) => {
+    let value = 0;
+    return energies.slice(first).map((energy, index) => {
+      value += 2 * (Math.sqrt(typical) - threshold) * 2 * (Math.sqrt(energy) - threshold);
+      return { start: start + first * length, end: start + (first + index + 1) * length, hops: index + 1, value };
+    });
+  });
+  const sorted = runs.filter((run) => run.hops > 1).sort((a, b) => b.value - a.value);
+  return sorted.filter(({ value }) => value > sorted[0].value - RUN_NATS).slice(0, 3);
+}
+
+/** Reads the code and times it, then reads it again wherever that timing says it may really lie. */
 export function searchHops(samples: Iq, scope: Scope, hops: number, others: readonly Part[] = []): Fit[] {
   const length = (scope.end - scope.start) / hops;
   const reach = Math.min(scope.reach, length / 2);
   const fits = readHops(samples, scope, hops, others).map((rough) => lockHops(samples, rough, reach));
   if (fits.length === 0 || others.length > 0) return fits;
-  const { start, end } = fits[0].edges;
-  if (Math.max(Math.abs(start - scope.start), Math.abs(end - scope.end)) < length / 8) return fits;
-  const again = readHops(samples, { ...scope, start, end }, hops);
-  return [...fits, ...again.map((rough) => lockHops(samples, rough, reach))];
+  const wider = { ...scope, width: Math.min(1, 1.3 * scope.width) };
+  const isNew = ({ start, end }: Pick<Scope, 'start' | 'end'>): boolean =>
+    Math.max(Math.abs(start - scope.start), Math.abs(end - scope.end)) > length / 8;
+  const again = likelyRuns(samples, wider, bestOf(fits), hops)
+    .filter(isNew)
+    .flatMap(({ start, end, hops: count }) => readHops(samples, { ...wider, start, end }, count));
+  return [...fits, ...again.map((rough) => lockHops(samples, rough, reach / 2))];
 }

@@ -3,7 +3,7 @@ import { fftSize, spectrumOf } from '../../dsp/fft.js';
 import type { Box } from '../../dsp/find/box.js';
 import { type Iq, sampleCount, sliceIq } from '../../dsp/iq.js';
 import { boxOfPulse } from '../../model/pulse-box.js';
-import { breaksOf, clamp, endOf, sampleAt, UNIT_RECEIVER, wrapCycles } from './candidate.js';
+import { breaksOf, clamp, endOf, sampleAt, UNIT_RECEIVER } from './candidate.js';
 import type { Fit } from './refine.js';
 import { RunningSum, subtract } from './running-sum.js';
 
@@ -100,25 +100,20 @@ export function energyInBox(samples: Iq, box: Box, noise = 1): { energy: number;
   return { energy: energyIn(totals, first, width) - width * count * noise, sigma };
 }
 
-/** The least box that holds both, with some of their sidelobes. */
-function unionOf(own: Box, other: Box): Box {
-  const apart = (other.low + other.high - own.low - own.high) / 2;
-  const turns = apart - wrapCycles(apart);
+/** The least box that holds both. */
+export function unionOf(own: Box, other: Box): Box {
+  const turns = Math.round((other.low + other.high - own.low - own.high) / 2);
   const [low, high] = [Math.min(own.low, other.low - turns), Math.max(own.high, other.high - turns)];
-  const skirt = (high - low) / 4;
-  return {
-    first: Math.min(own.first, other.first),
-    end: Math.max(own.end, other.end),
-    low: low - skirt,
-    high: high + skirt,
-  };
+  return { first: Math.min(own.first, other.first), end: Math.max(own.end, other.end), low, high };
 }
 
 /** `box` is where the pulse was found, which may hold more than the fit does. */
 export function leftoverOf(samples: Iq, fit: Fit, box: Box): Leftover {
   const { candidate } = fit;
   const residual = residualOf(samples, fit);
-  const around = unionOf(boxOfPulse(candidate, candidate.start, UNIT_RECEIVER), box);
+  const both = unionOf(boxOfPulse(candidate, candidate.start, UNIT_RECEIVER), box);
+  const skirt = (both.high - both.low) / 4;
+  const around = { ...both, low: both.low - skirt, high: both.high + skirt };
   const { totals, count } = bandTotals(residual, around.first - candidate.pw, around.end + candidate.pw);
   const noise = Math.max(noiseOf(totals, count), fit.energy * 1e-8);
   return { noise, ...energyInBox(residual, around, noise), missed: missedEnergy(totals, count, noise), residual };

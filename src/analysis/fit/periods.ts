@@ -1,7 +1,7 @@
 /** The period of a waveform that repeats, from its autocorrelation. */
-import { fftSize, spectrumOf } from '../../dsp/fft.js';
+import { fftSize, inverseFft, spectrumOf } from '../../dsp/fft.js';
 import { type Iq, powerOf, sampleCount, sliceIq } from '../../dsp/iq.js';
-import { zoomSpectrum } from '../../dsp/zoom.js';
+
 import { clamp, type Scope } from './candidate.js';
 
 export interface Period {
@@ -9,67 +9,88 @@ export interface Period {
   readonly value: number;
 }
 
+type Band = Pick<Scope, 'center' | 'width'>;
+
 /** Beyond this share of the pulse, too little of it overlaps itself. */
 const LONGEST_LAG = 0.7;
 /** A sweep has at least this many cycles of its band in a period. */
 const SHORTEST_LAG_CYCLES = 4;
-const PEAKS = 12;
+const LAGS_PER_CYCLE = 2.5;
+const FAINTEST_PEAK = 3.5;
+const PEAKS = 10;
 /** The strongest peak may be any of the first few multiples. */
 const MULTIPLES = [1, 2, 3, 4, 5];
 /** A multiple counts against a period unless it reaches this level over chance, and this share of the best peak. */
 const CHANCE_LEVEL = 1.5;
 const PEAK_SHARE = 0.2;
 
-/** The squared autocorrelation in the scope's band, scaled so that chance gives 1, with its lags per sample. */
-function correlationOf(samples: Iq, scope: Scope): { levels: Float32Array; rate: number } {
-  const [first, end] = [scope.start, scope.end].map((time) => clamp(Math.round(time), 0, sampleCount(samples)));
-  const length = Math.max(16, end - first);
-  const spectrum = spectrumOf(sliceIq(samples, first, end), fftSize((1 + LONGEST_LAG) * length));
-  const size = sampleCount(spectrum);
-  for (let bin = 0; bin < size; bin++) {
-    const offset = bin / size - scope.center;
-    const isInBand = Math.abs(offset - Math.round(offset)) <= scope.width / 2;
-    spectrum[2 * bin] = isInBand ? (spectrum[2 * bin] ** 2 + spectrum[2 * bin + 1] ** 2) / length - 1 : 0;
-    spectrum[2 * bin + 1] = 0;
-  }
-  const zoomed = zoomSpectrum(spectrum, scope.center, Math.min(1, 3 * scope.width));
-  const { rate } = zoomed;
-  const levels = powerOf(sliceIq(zoomed.samples, 0, Math.floor(LONGEST_LAG * length * rate)));
-  levels.fill(0, 0, Math.ceil((SHORTEST_LAG_CYCLES * rate) / scope.width));
-  let mean = 0;
-  for (let lag = 0; lag < levels.length; lag++) {
-    levels[lag] /= length - lag / rate;
-    mean += levels[lag] / levels.length;
-  }
-  return { levels: levels.map((level) => level / mean), rate };
+export function isSamePeriod(one: number, other: number): boolean {
+  return Math.abs(one / other - 1) < 0.004;
 }
 
-/** The likeliest periods, best first. */
-export function findPeriods(samples: Iq, scope: Scope): Period[] {
-  const { levels, rate } = correlationOf(samples, scope);
-  const peaks: { lag: number; level: number }[] = [];
-  for (let lag = 1; lag < levels.length - 1; lag++) {
-    const [below, level, above] = [levels[lag - 1], levels[lag], levels[lag + 1]];
-    if (level < 3 || level <= below || level < above || below === 0) continue;
-    peaks.push({ lag: lag + (above - below) / (2 * (2 * level - below - above)), level });
+export class PeriodFinder {
+  /** The power above the noise in each bin. */
+  private readonly excess: Float32Array;
+  private readonly length: number;
+
+  constructor(samples: Iq, { start, end }: Pick<Scope, 'start' | 'end'>) {
+    const [first, last] = [start, end].map((time) => clamp(Math.round(time), 0, sampleCount(samples)));
+    this.length = Math.max(16, last - first);
+    this.excess = powerOf(spectrumOf(sliceIq(samples, first, last), fftSize((1 + LONGEST_LAG) * this.length)));
+    for (let bin = 0; bin < this.excess.length; bin++) this.excess[bin] = this.excess[bin] / this.length - 1;
   }
-  const strongest = peaks.sort((a, b) => b.level - a.level).slice(0, PEAKS);
-  const expected = Math.max(CHANCE_LEVEL, PEAK_SHARE * (strongest[0]?.level ?? 0));
-  const periods = strongest.flatMap(({ lag }) =>
-    MULTIPLES.map((multiple) => lag / multiple)
-      .filter((period) => period > (SHORTEST_LAG_CYCLES * rate) / scope.width)
-      .map((period) => {
-        let [sum, value] = [0, -Infinity];
-        for (let at = period; at < levels.length - 1; at += period) {
-          sum += levels[Math.round(at)] - expected;
-          value = Math.max(value, sum);
-        }
-        return { period: period / rate, value };
-      }),
-  );
-  return periods
-    .sort((a, b) => b.value - a.value)
-    .filter(
-      ({ period }, index) => !periods.slice(0, index).some((other) => Math.abs(other.period / period - 1) < 0.004),
+
+  /** The likeliest periods of what is in a band, best first. */
+  within(band: Band): Period[] {
+    const { levels, rate } = this.correlation(band);
+    const peaks: { lag: number; level: number }[] = [];
+    for (let lag = 1; lag < levels.length - 1; lag++) {
+      const level = levels[lag];
+      if (level < FAINTEST_PEAK) continue;
+      const [below, above] = [levels[lag - 1], levels[lag + 1]];
+      if (level <= below || level < above || below === 0) continue;
+      peaks.push({ lag: lag + (above - below) / (2 * (2 * level - below - above)), level });
+    }
+    const strongest = peaks.sort((a, b) => b.level - a.level).slice(0, PEAKS);
+    const expected = Math.max(CHANCE_LEVEL, PEAK_SHARE * (strongest[0]?.level ?? 0));
+    const periods = strongest.flatMap(({ lag }) =>
+      MULTIPLES.map((multiple) => lag / multiple)
+        .filter((period) => period > (SHORTEST_LAG_CYCLES * rate) / band.width)
+        .map((period) => {
+          let [sum, value] = [0, -Infinity];
+          for (let at = period; at < levels.length - 1; at += period) {
+            sum += levels[Math.round(at)] - expected;
+            value = Math.max(value, sum);
+          }
+          return { period: period / rate, value };
+        }),
     );
+    const distinct: Period[] = [];
+    for (const found of periods.sort((a, b) => b.value - a.value)) {
+      if (!distinct.some(({ period }) => isSamePeriod(period, found.period))) distinct.push(found);
+    }
+    return distinct;
+  }
+
+  /** The squared autocorrelation in a band, scaled so that chance gives 1, with its lags per sample. */
+  private correlation({ center, width }: Band): { levels: Float32Array; rate: number } {
+    const { excess, length } = this;
+    const size = excess.length;
+    const bins = clamp(Math.round(width * size), 1, size);
+    const lags = new Float32Array(2 * fftSize(Math.max(16, LAGS_PER_CYCLE * bins)));
+    const low = center - width / 2;
+    const first = Math.round((low - Math.floor(low)) * size);
+    for (let bin = 0; bin < bins; bin++) lags[2 * bin] = excess[(first + bin) % size] / bins;
+    inverseFft(lags);
+    const rate = sampleCount(lags) / size;
+    const levels = powerOf(sliceIq(lags, 0, Math.floor(LONGEST_LAG * length * rate)));
+    levels.fill(0, 0, Math.ceil((SHORTEST_LAG_CYCLES * rate) / width));
+    let mean = 0;
+    for (let lag = 0; lag < levels.length; lag++) {
+      levels[lag] /= length - lag / rate;
+      mean += levels[lag] / levels.length;
+    }
+    for (let lag = 0; lag < levels.length; lag++) levels[lag] /= mean;
+    return { levels, rate };
+  }
 }

@@ -1,23 +1,53 @@
 /** Where to search, from a box or from a guess. */
 import type { Box } from '../../dsp/find/box.js';
-import type { Iq } from '../../dsp/iq.js';
+import { type Iq, sampleCount } from '../../dsp/iq.js';
 import { boxOfPulse } from '../../model/pulse-box.js';
 import { type Candidate, clamp, endOf, type Scope, UNIT_RECEIVER } from './candidate.js';
 import { energyInBox } from './leftover.js';
+import { carrier, RunningSum } from './running-sum.js';
+import { cellLengthFor } from './tones.js';
 
 /** A pulse this weak is the least that any search can find. */
 const LEAST_ENERGY = 60;
 /** An edge is off by about this many times the pulse's length over its energy, within these shares of its length. */
-const EDGE_NATS = 22;
-const EDGE_SHARES = [0.01, 0.14] as const;
+const EDGE_NATS = 40;
+const EDGE_SHARES = [0.01, 0.16] as const;
 /** The network's edges are no better than this share of the length, however strong the pulse. */
 const GUESS_EDGE_SHARE = 0.04;
+/** Above this energy the samples' amplitude shows the edges better than the box does. */
+const STRONG_ENERGY = 300;
+/** A window that gathers this much power over the noise's need be no longer. */
+const CLEAR_POWER = 10;
+
+const running = new RunningSum();
+
+/** A box leans outwards. This finds where the amplitude in its band is half way from the noise's to the pulse's. */
+function sharpened(samples: Iq, scope: Scope): Scope {
+  const { start, end, center, width, energy } = scope;
+  const window = Math.min(cellLengthFor(width), Math.ceil((CLEAR_POWER * (end - start)) / energy));
+  const power = (energy * window) / (end - start);
+  if (power < 1) return scope;
+  const threshold = (Math.sqrt(power + 0.7) + Math.sqrt(Math.PI) / 2) / 2;
+  const reach = Math.min(scope.reach + 2 / width, (end - start) / 4);
+  const edgeNear = (edge: number, inwards: 1 | -1): number => {
+    running.demodulate(samples, carrier(center), edge - reach - window, edge + reach + window);
+    let best = { sum: -Infinity, time: edge };
+    for (let depth = Math.floor(reach), sum = 0; depth > -reach; depth--) {
+      const middle = edge + inwards * (depth - 0.5);
+      sum += Math.sqrt(running.energy(middle - window / 2, middle + window / 2)) - threshold;
+      if (sum > best.sum) best = { sum, time: edge + inwards * (depth - 1) };
+    }
+    return clamp(best.time, -0.5, sampleCount(samples) - 0.5);
+  };
+  return { ...scope, start: edgeNear(start, 1), end: edgeNear(end, -1) };
+}
 
 export function scopeOfBox(samples: Iq, box: Box): Scope {
   const energy = Math.max(LEAST_ENERGY, energyInBox(samples, box).energy);
   const reach = Math.max(2, (box.end - box.first) * clamp(EDGE_NATS / energy, ...EDGE_SHARES));
   const [start, end] = [box.first - 0.5, box.end - 0.5];
-  return { start, end, reach, center: (box.low + box.high) / 2, width: box.high - box.low, energy };
+  const scope = { start, end, reach, center: (box.low + box.high) / 2, width: box.high - box.low, energy };
+  return energy > STRONG_ENERGY ? sharpened(samples, scope) : scope;
 }
 
 /** The guess's own time and band. Where its edges agree with those of a strong pulse's box, the box's are better. */

@@ -1,112 +1,84 @@
-/** Which searches run, and in what order. Each runs only while the pulse is still not explained. */
+/** Which searches run, and in what order. Each runs only while the pulse is not yet explained. */
+import type { Pulse } from '../../compiler/pulse.js';
 import type { Box } from '../../dsp/find/box.js';
-import { type Candidate, endOf, isRoundedChirp, type Scope } from './candidate.js';
-import { sweepsOf } from './chirps.js';
-import { commonCodes, rareCodes, searchCodes } from './code-bank.js';
+import { findBoxes } from '../../dsp/find/boxes.js';
+import { type Candidate, endOf, type Scope } from './candidate.js';
 import type { Contest } from './contest.js';
-import {
-  codesOfChirp,
-  followGuess,
-  kindOf,
-  MOST_CODE_CYCLES,
-  readChirp,
-  searchChirps,
-  searchCurvedChirps,
-  searchHopCodes,
-  searchPeriodic,
-  searchPeriods,
-  searchTone,
-} from './families.js';
-import { RARE_STATES } from './polytime.js';
-import { bestOf, type Fit } from './refine.js';
+import { followGuess, kindOf, WEAK_ENERGY } from './families.js';
+import { hintStages } from './hints.js';
+import { HybridSearches } from './hybrids.js';
+import { unionOf } from './leftover.js';
 import { scopeOfBox, scopeOfGuess } from './scope.js';
-import { searchWrittenCodes } from './written-codes.js';
+import { closeRivals, commonStages, faintStages, growingStages, rareStages, runStages } from './stages.js';
+import { isNoiseLike } from './steadiness.js';
 
-export type Stage = () => Fit[];
+/** The network's guesses at the pulse in one of the boxes, likeliest first. */
+export type Guesser = (boxIndex: number) => Promise<Candidate[]>;
 
-/** Periods too long to repeat, as shares of the pulse. */
-const LONG_PERIODS = [0.62, 0.7, 0.8, 0.9, 1, 1.15, 1.35, 1.6, 2];
+/** A box misses a part of the pulse if that part holds this share of its energy. */
+const MISSED_PART = 0.3;
 
-/** Runs the stages until one settles the contest. */
-export function runStages(contest: Contest, stages: Iterable<Stage>): void {
-  for (const stage of stages) {
-    if (contest.isSettled) return;
-    contest.add(stage());
-  }
-}
-
-function bestChirp({ fits }: Contest): Fit | undefined {
-  const chirps = fits.filter(({ candidate: { parts } }) => parts.length === 1 && parts[0].type === 'LFM');
-  return chirps.length > 0 ? bestOf(chirps) : undefined;
-}
-
-/** A slow chirp could be a phase code, a plain tone or the other way about, and noise may hide the difference. */
-export function closeRivals(contest: Contest, scope: Scope, tried: ReadonlySet<string>): Fit[] {
-  const { samples, leader } = contest;
-  if (!leader || leader.candidate.parts.length > 1) return [];
-  const { candidate } = leader;
-  const own = scopeOfGuess(candidate, scope);
-  if (own.width * candidate.pw > MOST_CODE_CYCLES) return [];
-  const near = { ...own, start: candidate.start, end: endOf(candidate) };
-  const codes = tried.has('code') ? [] : searchCodes(samples, near, commonCodes());
-  return own.width * candidate.pw < 12 ? [...codes, ...searchTone(samples, near)] : codes;
+/** The whole pulse's scope. A box may hold only the narrower of two parts, and then the other is in what a fit leaves. */
+function wholeScope(contest: Contest): Scope {
+  const { leader, samples, box } = contest;
+  const scope = scopeOfBox(samples, box);
+  if (!leader) return scope;
+  const { missed, energy, residual } = contest.leftoverOf(leader);
+  if (missed - energy < MISSED_PART * leader.energy) return scope;
+  return scopeOfBox(samples, unionOf(box, findBoxes(residual, 1)[0]));
 }
 
 /** Follows each guess of a kind not tried yet. */
-export function* guessStages(contest: Contest, guesses: readonly Candidate[], box: Box, tried: Set<string>) {
-  const found = scopeOfBox(contest.samples, box);
+function followGuesses(contest: Contest, guesses: readonly Candidate[], scope: Scope, hybrids: HybridSearches): void {
+  const tried = new Set<string>();
   for (const guess of guesses) {
-    const kind = kindOf(guess);
-    if (tried.has(kind)) continue;
-    yield (): Fit[] => {
-      tried.add(kind);
-      return followGuess(contest.samples, guess, scopeOfGuess(guess, found));
-    };
+    if (tried.has(kindOf(guess))) continue;
+    tried.add(kindOf(guess));
+    const single = () => followGuess(contest.samples, guess, scopeOfGuess(guess, scope));
+    runStages(contest, guess.parts.length === 1 ? [single] : hybrids.near(guess));
+    const { leader } = contest;
+    if (guess === guesses[0] && leader && kindOf(leader.candidate) === kindOf(guess)) {
+      const apart = Math.max(
+        Math.abs(leader.candidate.start - guess.start),
+        Math.abs(endOf(leader.candidate) - endOf(guess)),
+      );
+      if (apart < guess.pw / 8) contest.confirm(leader);
+    }
   }
 }
 
-/** The common waveforms of one part, anywhere in a scope. */
-export function commonStages({ samples }: Contest, scope: Scope): Stage[] {
-  const cycles = scope.width * (scope.end - scope.start);
-  const narrow = [() => [...searchTone(samples, scope), ...searchCodes(samples, scope, commonCodes())]];
-  const wide = [
-    () => searchPeriodic(samples, scope),
-    () => searchHopCodes(samples, scope),
-    () => searchChirps(samples, scope),
-  ];
-  if (cycles > 3 * MOST_CODE_CYCLES) return [...wide, () => searchTone(samples, scope)];
-  return cycles > MOST_CODE_CYCLES ? [...wide, ...narrow] : [...narrow, ...wide.reverse()];
+function tryHints(contest: Contest, hints: readonly Pulse[], scope: Scope): boolean {
+  for (const stage of hints.flatMap((hint) => hintStages(contest.samples, hint, scope))) {
+    contest.add(stage());
+    if (contest.isExplained) return true;
+  }
+  return false;
 }
 
-/** The rest of the waveforms of one part, for a pulse that is plainly more than the fits so far. */
-export function rareStages(contest: Contest, scope: Scope): Stage[] {
+/** Fills the contest with fits. Its own box is the first of `boxes`. */
+export async function search(contest: Contest, boxes: readonly Box[], hints: readonly Pulse[], guess: Guesser) {
   const { samples } = contest;
-  const pw = scope.end - scope.start;
-  const fromChirp = (search: (chirp: Fit) => Fit[]) => (): Fit[] => {
-    const chirp = bestChirp(contest);
-    return chirp ? search(chirp) : [];
-  };
-  const moreStates = (): Fit[] => {
-    const candidate = contest.leader?.candidate;
-    const isChirp =
-      candidate?.parts.length === 1 && (candidate.parts[0].type === 'LFM' || isRoundedChirp(candidate.parts[0]));
-    return isChirp
-      ? readChirp(samples, scope, sweepsOf(candidate), RARE_STATES)
-      : searchChirps(samples, scope, RARE_STATES);
-  };
-  const isNear = ({ steps }: { steps: number }): boolean =>
-    steps < 3 * scope.width * pw + 64 && steps > (scope.width * pw) / 12;
-  return [
-    fromChirp((chirp) => searchCurvedChirps(samples, scope, chirp)),
-    moreStates,
-    fromChirp((chirp) => searchCodes(samples, scope, codesOfChirp(chirp, scope))),
-    () => searchCodes(samples, scope, rareCodes().filter(isNear)),
-    () => searchWrittenCodes(samples, scope),
-    () =>
-      searchPeriods(
-        samples,
-        scope,
-        LONG_PERIODS.map((share) => share * pw),
-      ),
-  ];
+  const scope = scopeOfBox(samples, contest.box);
+  if (tryHints(contest, hints, scope) || isNoiseLike(samples, contest.box)) return;
+
+  let hybrids = new HybridSearches(contest, scope);
+  followGuesses(contest, await guess(0), scope, hybrids);
+  runStages(contest, commonStages(contest, scope));
+  runStages(contest, growingStages(contest, scope));
+  if (scope.energy < WEAK_ENERGY) {
+    for (let index = 1; index < boxes.length && !contest.isLocked; index++) {
+      const other = scopeOfBox(samples, boxes[index]);
+      followGuesses(contest, await guess(index), other, new HybridSearches(contest, other));
+      runStages(contest, [...commonStages(contest, other), ...growingStages(contest, other)]);
+    }
+    if (!contest.isLocked) runStages(contest, [...faintStages(contest), ...growingStages(contest, scope)]);
+  }
+
+  if (contest.hasRoom) {
+    const whole = wholeScope(contest);
+    if (whole.start !== scope.start || whole.end !== scope.end) hybrids = new HybridSearches(contest, whole);
+    runStages(contest, [...hybrids.behindRestarts(), ...rareStages(contest, scope), ...hybrids.blind()]);
+  }
+  for (const stage of hybrids.behindRestarts()) contest.add(stage());
+  contest.add(closeRivals(contest, scope));
 }

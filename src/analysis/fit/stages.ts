@@ -1,0 +1,115 @@
+/** The searches for a pulse of one part, in groups from the cheap and common to the dear and rare. */
+import { sampleCount } from '../../dsp/iq.js';
+import { endOf, isRoundedChirp, isStepped, type Scope } from './candidate.js';
+import { sweepsOf } from './chirps.js';
+import { commonCodes, rareCodes, searchCodes } from './code-bank.js';
+import type { Contest } from './contest.js';
+import {
+  codesOfChirp,
+  MOST_CODE_CYCLES,
+  readChirp,
+  searchChirps,
+  searchCurvedChirps,
+  searchHopCodes,
+  searchPeriodic,
+  searchPeriods,
+  searchPeriodsAnywhere,
+  searchRepeats,
+  searchTone,
+} from './families.js';
+import { RARE_STATES } from './polytime.js';
+import { bestOf, type Fit } from './refine.js';
+import { scopeOfGuess } from './scope.js';
+import { searchWrittenCodes } from './written-codes.js';
+
+export type Stage = () => Fit[];
+
+/** Periods too long to repeat, as shares of the pulse. */
+const LONG_PERIODS = [0.62, 0.7, 0.8, 0.9, 1, 1.15, 1.35, 1.6, 2];
+
+/** Runs the stages until one settles the contest. */
+export function runStages(contest: Contest, stages: Iterable<Stage>): void {
+  for (const stage of stages) {
+    if (contest.isSettled) return;
+    contest.add(stage());
+  }
+}
+
+export function bestChirp({ fits }: Contest): Fit | undefined {
+  const chirps = fits.filter(({ candidate: { parts } }) => parts.length === 1 && parts[0].type === 'LFM');
+  return chirps.length > 0 ? bestOf(chirps) : undefined;
+}
+
+/** A slow chirp could be a phase code, a plain tone or the other way about, and noise may hide the difference. */
+export function closeRivals(contest: Contest, scope: Scope): Fit[] {
+  const { samples, leader } = contest;
+  if (!leader || leader.candidate.parts.length > 1) return [];
+  const { candidate } = leader;
+  const own = scopeOfGuess(candidate, scope);
+  if (own.width * candidate.pw > MOST_CODE_CYCLES) return [];
+  const near = { ...own, start: candidate.start, end: endOf(candidate) };
+  const codes =
+    isStepped(candidate.parts[0]) && !candidate.parts[0].Code ? [] : searchCodes(samples, near, commonCodes());
+  return own.width * candidate.pw < 12 ? [...codes, ...searchTone(samples, near)] : codes;
+}
+
+/** The common waveforms of one part, anywhere in a scope. */
+export function commonStages({ samples }: Contest, scope: Scope): Stage[] {
+  const cycles = scope.width * (scope.end - scope.start);
+  const narrow = [() => [...searchTone(samples, scope), ...searchCodes(samples, scope, commonCodes())]];
+  const wide = [
+    () => searchPeriodic(samples, scope),
+    () => searchChirps(samples, scope),
+    () => searchHopCodes(samples, scope),
+  ];
+  if (cycles > 3 * MOST_CODE_CYCLES) return [...wide, () => searchTone(samples, scope)];
+  return cycles > MOST_CODE_CYCLES ? [...wide, ...narrow] : [...narrow, ...wide];
+}
+
+/** A fit may hold one repeat of a chirp, or a code may lie partly outside its box. */
+export function growingStages(contest: Contest, scope: Scope): Stage[] {
+  const repeats = (): Fit[] => {
+    const chirp = bestChirp(contest);
+    const isWorthy = chirp && chirp.energy > (contest.leader?.energy ?? 0) / 3;
+    return isWorthy ? searchRepeats(contest.samples, scope, chirp) : [];
+  };
+  return [repeats];
+}
+
+/** For a pulse too faint to have a box: searches of the whole capture. */
+export function faintStages({ samples }: Contest): Stage[] {
+  return [() => searchPeriodsAnywhere(samples, 0, sampleCount(samples))];
+}
+
+/** The rest of the waveforms of one part, for a pulse that is plainly more than the fits so far. */
+export function rareStages(contest: Contest, scope: Scope): Stage[] {
+  const { samples } = contest;
+  const pw = scope.end - scope.start;
+  const fromChirp = (search: (chirp: Fit) => Fit[]) => (): Fit[] => {
+    const chirp = bestChirp(contest);
+    return chirp ? search(chirp) : [];
+  };
+  const moreStates = (): Fit[] => {
+    const candidate = contest.leader?.candidate;
+    const isChirp =
+      candidate?.parts.length === 1 && (candidate.parts[0].type === 'LFM' || isRoundedChirp(candidate.parts[0]));
+    return isChirp
+      ? readChirp(samples, scope, sweepsOf(candidate), RARE_STATES)
+      : searchChirps(samples, scope, RARE_STATES);
+  };
+  const isNear = ({ steps }: { steps: number }): boolean =>
+    steps < 3 * scope.width * pw + 64 && steps > (scope.width * pw) / 12;
+  return [
+    fromChirp((chirp) => searchCurvedChirps(samples, scope, chirp)),
+    moreStates,
+    fromChirp((chirp) => searchCodes(samples, scope, codesOfChirp(chirp, scope))),
+    () => searchCodes(samples, scope, rareCodes().filter(isNear)),
+    () => searchWrittenCodes(samples, scope),
+    () =>
+      searchPeriods(
+        samples,
+        scope,
+        LONG_PERIODS.map((share) => share * pw),
+      ),
+  ];
+}
