@@ -33,10 +33,10 @@ function sig2text(vocabulary: Vocabulary, frontEnd: FrontEnd, sizes: Sizes): Net
 /** As large as leaves the network a small part of the time that parsing a pulse takes. */
 const DEFAULT_SIZES: Sizes = {
   stem: { channels: 48 },
-  width: 128,
-  heads: 4,
-  feedForward: 384,
-  encoderLayers: 4,
+  width: 160,
+  heads: 5,
+  feedForward: 480,
+  encoderLayers: 5,
   decoderLayers: 2,
   norm: 'before',
   embeddingResidual: false,
