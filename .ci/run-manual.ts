@@ -1,6 +1,6 @@
 /** Follows each page of the manual in an empty folder: checks its `radar` examples and runs its `sh` ones. */
 import { spawnSync } from 'node:child_process';
-import { chmodSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import { examplesOf, manualPages } from './manual.js';
@@ -10,7 +10,6 @@ const bin = join(root, 'node_modules', '.bin');
 mkdirSync(bin, { recursive: true });
 symlinkSync(resolve('.'), join(root, 'node_modules', 'sig2text'));
 symlinkSync(resolve('dist/cli.js'), join(bin, 'sig2text'));
-chmodSync('dist/cli.js', 0o755);
 const env = { ...process.env, PATH: bin + delimiter + process.env.PATH };
 
 for (const page of process.argv.length > 2 ? process.argv.slice(2) : manualPages()) {

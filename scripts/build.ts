@@ -1,36 +1,39 @@
 /**
  * Bundles the command, the library and each `*.worker.ts` into dist/. Pure JavaScript libraries are bundled, which
  * keeps the install small and start-up quick; only packages with WebAssembly or native files stay dependencies.
+ * Rolldown keeps a top-level `const` as it is. A bundler that makes it a `var` slows the hot loops by half.
  */
-import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { build } from 'esbuild';
+import { build } from 'rolldown';
+import { licenceNotices } from './licence-notices.js';
 
 type Dependencies = Record<string, string> | undefined;
 const manifest: Record<string, Dependencies> = JSON.parse(readFileSync('package.json', 'utf8'));
-
-rmSync('dist', { recursive: true, force: true });
-await build({
-  entryPoints: [{ in: 'src/cli/main.ts', out: 'cli' }, { in: 'src/index.ts', out: 'index' }, ...workerEntries()],
-  outdir: 'dist',
-  chunkNames: 'chunks/[name]-[hash]',
-  bundle: true,
-  splitting: true,
-  format: 'esm',
-  platform: 'node',
-  target: 'node20',
-  mainFields: ['module', 'main'],
-  external: Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies, ...manifest.peerDependencies }),
-  // Bundled CommonJS libraries call require() for Node's own modules.
-  banner: {
-    js: "import { createRequire as __requireFor } from 'node:module';\nconst require = __requireFor(import.meta.url);",
-  },
-  logLevel: 'warning',
+const installed = Object.keys({
+  ...manifest.dependencies,
+  ...manifest.optionalDependencies,
+  ...manifest.peerDependencies,
 });
 
-function workerEntries(): { in: string; out: string }[] {
-  const suffix = '.worker.ts';
-  return readdirSync('src', { recursive: true, encoding: 'utf8' })
-    .filter((file) => file.endsWith(suffix))
-    .map((file) => ({ in: join('src', file), out: `workers/${basename(file, suffix)}` }));
-}
+const WORKER_SUFFIX = '.worker.ts';
+const workers = readdirSync('src', { recursive: true, encoding: 'utf8' })
+  .filter((file) => file.endsWith(WORKER_SUFFIX))
+  .map((file) => [`workers/${basename(file, WORKER_SUFFIX)}`, join('src', file)]);
+
+const { output } = await build({
+  input: { cli: 'src/cli/main.ts', index: 'src/index.ts', ...Object.fromEntries(workers) },
+  platform: 'node',
+  transform: { target: 'node20' },
+  resolve: { mainFields: ['module', 'main'] },
+  external: (id) => installed.some((name) => id === name || id.startsWith(`${name}/`)),
+  // A module that one command loads lazily is often another's plain import, and that is no fault.
+  checks: { ineffectiveDynamicImport: false, pluginTimings: false },
+  output: { dir: 'dist', cleanDir: true, chunkFileNames: 'chunks/[name]-[hash].js', comments: false },
+});
+
+chmodSync('dist/cli.js', 0o755);
+writeFileSync(
+  'dist/THIRD-PARTY-LICENCES.txt',
+  licenceNotices(output.flatMap((file) => (file.type === 'chunk' ? file.moduleIds : []))),
+);
