@@ -1,6 +1,7 @@
 /** One thread's work on one shard: keep it if it is whole, and otherwise make it. */
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { InputError } from '../compiler/errors.js';
 import type { Manifest, ShardFiles, ShardRecord } from '../io/dataset-manifest.js';
 import { fileError } from '../io/file-errors.js';
 import type { Backgrounds } from '../synth/interferers/background.js';
@@ -41,6 +42,7 @@ export async function runShardTask(context: ShardContext, { files, sha256 }: Sha
     commitShard(staging, folder, plan, record);
     return { files, record, wasMade: true };
   } catch (error) {
+    if (error instanceof InputError && staging) throw new InputError(error.message.replace(staging, folder));
     throw fileError(error, staging ? 'write' : 'read', join(folder, files.samples));
   }
 }
