@@ -44,6 +44,17 @@ function boxAt(
   return { start, counts, size: length * strides[axis] };
 }
 
+/** The library stamps each dataset with the time and has no setting against it, yet equal data must give equal bytes. */
+function timeless<Result>(synchronousCall: () => Result): Result {
+  const { now } = Date;
+  Date.now = () => 0;
+  try {
+    return synchronousCall();
+  } finally {
+    Date.now = now;
+  }
+}
+
 async function writeArray(file: File, name: string, { type, shape, chunks }: Hdf5Array): Promise<void> {
   const metadata = dtype_to_metadata(DTYPES[type]);
   const total = shape.reduce((a, b) => a * b, 1);
@@ -56,10 +67,12 @@ async function writeArray(file: File, name: string, { type, shape, chunks }: Hdf
     chunks: [chunkRows, ...rowLengths.map((length) => Math.min(length, MAX_CHUNK_LENGTH))].map(BigInt),
     compression: 0,
   };
-  withMemory(metadata.size, (pointer) =>
-    hdf5.create_dataset(file.file_id, name, BigInt(pointer), { ...metadata, ...layout }),
-  );
-  hdf5.resize_dataset(file.file_id, name, shape.map(BigInt));
+  timeless(() => {
+    withMemory(metadata.size, (pointer) =>
+      hdf5.create_dataset(file.file_id, name, BigInt(pointer), { ...metadata, ...layout }),
+    );
+    hdf5.resize_dataset(file.file_id, name, shape.map(BigInt));
+  });
   let written = 0;
   for await (const chunk of chunks) {
     for (let bytes = bytesOf(chunk); bytes.length > 0; ) {
@@ -69,7 +82,7 @@ async function writeArray(file: File, name: string, { type, shape, chunks }: Hdf
       const piece = bytes.subarray(0, size * metadata.size);
       withMemory(piece.length, (pointer) => {
         hdf5.HEAPU8.set(piece, pointer);
-        hdf5.set_dataset_data(file.file_id, name, ...hyperslab(start, counts), BigInt(pointer));
+        timeless(() => hdf5.set_dataset_data(file.file_id, name, ...hyperslab(start, counts), BigInt(pointer)));
       });
       written += size;
       bytes = bytes.subarray(piece.length);
@@ -86,15 +99,16 @@ export function writeHdf5(
 ): Promise<void> {
   return withAtomicPath(path, async (partial) => {
     try {
-      const file = new File(resolve(partial), 'w');
+      const file = timeless(() => new File(resolve(partial), 'w'));
       try {
         for (const [name, value] of Object.entries(attributes)) {
-          if (value !== undefined) file.create_attribute(name, value, null, typeof value === 'number' ? '<d' : 'S');
+          if (value !== undefined)
+            timeless(() => file.create_attribute(name, value, null, typeof value === 'number' ? '<d' : 'S'));
         }
         for (const [name, stated] of Object.entries(entries)) {
           const entry = typeof stated === 'function' ? stated() : stated;
           if ('chunks' in entry) await writeArray(file, name, entry);
-          else file.create_dataset({ name, data: [...entry], dtype: 'S' });
+          else timeless(() => file.create_dataset({ name, data: [...entry], dtype: 'S' }));
         }
       } finally {
         file.close();

@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { writeAtomic } from '../../src/io/atomic.js';
 import { csvLine } from '../../src/io/csv-out.js';
 import { writeCapture } from '../../src/io/write.js';
@@ -43,6 +43,14 @@ describe('captures', () => {
     const peak = Math.round(32767 * 10 ** (levelDbfs / 20));
     const data = readFileSync(path);
     expect([data.readInt16LE(2), data.readInt16LE(4)]).toEqual([peak, -peak]);
+  });
+
+  test.each(['a.h5', 'a.sigmf'])('%s has the same bytes on another day', async (name) => {
+    const [today, later] = [scratchFolder(), scratchFolder()].map((folder) => join(folder, name));
+    await writeCapture(today, source, { description: 'x' });
+    const clock = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 1e9);
+    await writeCapture(later, source, { description: 'x' }).finally(() => clock.mockRestore());
+    expect(readFileSync(later).equals(readFileSync(today))).toBe(true);
   });
 
   test('annotations are sorted, and their extension declared', async () => {

@@ -47,7 +47,7 @@ function findNamed(arrays: readonly NumericArray[], wanted: string): NumericArra
   throw new InputError(`it has no array of numbers called ${wanted}. --array takes one of: ${listed(arrays)}`);
 }
 
-function chooseArray(arrays: readonly NumericArray[], wanted: string | undefined): NumericArray {
+export function chooseArray(arrays: readonly NumericArray[], wanted: string | undefined): NumericArray {
   if (arrays.length === 0) throw new InputError('it is empty: it holds no array of numbers');
   if (wanted !== undefined) {
     const [real, imaginary] = arrays.some(({ name }) => name === wanted) ? [wanted] : wanted.split(',');

@@ -4,8 +4,9 @@ import { type CompoundMember, Dataset, File, Group, type Metadata } from 'h5wasm
 import { InputError } from '../../compiler/errors.js';
 import type { NumberType } from '../datatype.js';
 import { hdf5, hdf5Cause, hyperslab, withMemory } from '../hdf5-library.js';
-import { checkShape, elementOf, type NumericArray, sizeOf } from './array.js';
+import { type ArrayFile, checkShape, elementOf, type NumericArray, sizeOf } from './array.js';
 import { arrayFileTracks } from './array-choice.js';
+import type { Bytes } from './bytes.js';
 import { isReadable, type Numbers, numbersIn } from './numbers.js';
 import { takeBytes } from './pool.js';
 import { isIqPair } from './setting-names.js';
@@ -71,10 +72,9 @@ function withFile<Result>(path: string, use: (file: File) => Result): Result {
   }
 }
 
-function arrayOf(path: string, name: string, metadata: Metadata, reversed: boolean): NumericArray | undefined {
-  const fields = fieldsOf(metadata);
-  const { shape, size } = metadata;
-  if (!fields || !shape) return undefined;
+function arrayOf(path: string, name: string, metadata: Metadata, fields: Fields, reversed: boolean): NumericArray {
+  const { size } = metadata;
+  const shape = metadata.shape ?? [0];
   checkShape(shape);
   const read: NumericArray['read'] = async (start, count) => {
     const byteCount = sizeOf(count) * size;
@@ -92,6 +92,16 @@ function arrayOf(path: string, name: string, metadata: Metadata, reversed: boole
   return { name, shape, reversed, type: fields.type, complex: fields.offsets.length === 2, readAhead: true, read };
 }
 
+/** A dataset of numbers, or each numeric column of a table, as `NAME.COLUMN`. */
+function arraysOf(path: string, name: string, metadata: Metadata, reversed: boolean): NumericArray[] {
+  const fields = fieldsOf(metadata);
+  if (fields) return [arrayOf(path, name, metadata, fields, reversed)];
+  return (metadata.compound_type?.members ?? []).flatMap((member) => {
+    const column = fieldsOf(member, member.offset);
+    return column ? [{ ...arrayOf(path, name, metadata, column, reversed), name: `${name}.${member.name}` }] : [];
+  });
+}
+
 function noteAttributes(owner: Group | Dataset, prefix: string, scalars: Map<string, number>): void {
   for (const [name, attribute] of Object.entries(owner.attrs)) {
     if (attribute.metadata.total_size !== 1 || attribute.metadata.compound_type) continue;
@@ -100,7 +110,7 @@ function noteAttributes(owner: Group | Dataset, prefix: string, scalars: Map<str
   }
 }
 
-export async function read({ bytes, ...rest }: Input): Promise<Tracks> {
+export async function arrayFileOf(bytes: Bytes): Promise<ArrayFile> {
   const { path } = bytes;
   if (!path) throw new InputError('HDF5 cannot be read from a stream. Save it as a file first');
   const isMatlab = (await bytes.read(0, 6)).toString() === 'MATLAB';
@@ -115,11 +125,15 @@ export async function read({ bytes, ...rest }: Input): Promise<Tracks> {
       if (!(entry instanceof Group || entry instanceof Dataset)) continue;
       noteAttributes(entry, `${name}/`, scalars);
       const isText = isMatlab && entry.attrs.MATLAB_class?.value === 'char';
-      const array = entry instanceof Dataset && !isText && arrayOf(path, name, entry.metadata, isMatlab);
-      if (array && !scalars.get(`${name}/MATLAB_empty`)) found.push(array);
+      if (entry instanceof Group || isText || scalars.get(`${name}/MATLAB_empty`)) continue;
+      found.push(...arraysOf(path, name, entry.metadata, isMatlab));
     }
   });
   for (const array of found) if (sizeOf(array.shape) === 1) scalars.set(array.name, await elementOf(array, 0));
   const arrays = found.filter(({ shape }) => sizeOf(shape) > 1);
-  return arrayFileTracks({ bytes, ...rest }, { arrays, scalars, isMatlab });
+  return { arrays, scalars, isMatlab };
+}
+
+export async function read(input: Input): Promise<Tracks> {
+  return arrayFileTracks(input, await arrayFileOf(input.bytes));
 }

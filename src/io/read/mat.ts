@@ -1,7 +1,7 @@
 /** MATLAB's level 5 MAT-files (saved with -v6 or -v7), after MathWorks' "MAT-File Format". Version 7.3 is HDF5. */
 import { InputError } from '../../compiler/errors.js';
 import type { NumberType } from '../datatype.js';
-import { boxReader, checkShape, elementOf, type NumericArray, sizeOf } from './array.js';
+import { type ArrayFile, boxReader, checkShape, elementOf, type NumericArray, sizeOf } from './array.js';
 import { arrayFileTracks } from './array-choice.js';
 import { type Bytes, seekable, sliceBytes } from './bytes.js';
 import { inflatedBytes } from './inflate.js';
@@ -171,9 +171,10 @@ class MatFile {
   }
 }
 
-export async function read(input: Input): Promise<Tracks> {
-  const header = (await input.bytes.read(0, HEADER_BYTES)).toString('latin1');
-  if (header.startsWith('MATLAB 7.3') || header.startsWith('\x89HDF')) return (await import('./hdf5.js')).read(input);
+export async function arrayFileOf(bytes: Bytes): Promise<ArrayFile> {
+  const header = (await bytes.read(0, HEADER_BYTES)).toString('latin1');
+  if (header.startsWith('MATLAB 7.3') || header.startsWith('\x89HDF'))
+    return (await import('./hdf5.js')).arrayFileOf(bytes);
   const order = header.slice(HEADER_BYTES - 2);
   if (order !== 'IM' && order !== 'MI') {
     throw new InputError(
@@ -181,6 +182,10 @@ export async function read(input: Input): Promise<Tracks> {
     );
   }
   const file = new MatFile(order === 'MI');
-  await file.readVariables(await seekable(input.bytes));
-  return arrayFileTracks(input, file);
+  await file.readVariables(await seekable(bytes));
+  return file;
+}
+
+export async function read(input: Input): Promise<Tracks> {
+  return arrayFileTracks(input, await arrayFileOf(input.bytes));
 }
