@@ -106,7 +106,7 @@ const SETTING_TABLE = {
     doc: 'RMS phase noise.' },
   phase_noise_bw: { group: 'channel', kind: 'frequency', default: 100e3, example: '100kHz',
     doc: 'Corner of the phase noise: its spectrum is flat below, and falls 20 dB a decade above.' },
-  hop_phase: { group: 'channel', kind: 'word', words: HOP_PHASES, example: 'restart',
+  hop_phase: { group: 'channel', kind: 'word', words: HOP_PHASES, per: 'pulse', example: 'restart',
     doc: 'Whether the phase of a hop code is continuous, restarts at each hop, or is random at each hop.' },
   doppler: { group: 'channel', kind: 'frequency', ...SIGNED, per: 'pulse', example: '5kHz',
     doc: 'Doppler shift of the signal.' },

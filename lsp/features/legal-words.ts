@@ -67,7 +67,11 @@ const parameters: Words = (cursor, analysis) => {
   return types.length === 0 ? [] : [...parametersLeft(cursor, types), ...(canSweep ? ['sweep'] : [])];
 };
 
+const lacksPart = ({ before, after }: Cursor): boolean =>
+  textsOf(before, T.Tag).length > 0 && textsOf([...before, ...after], T.Family).length < 2;
+
 const settings: Words = (cursor) => {
+  if (lacksPart(cursor)) return [];
   const { before, after, items, place, word } = cursor;
   const [interferer, isEmit] = [interfererOf(cursor), opens(cursor, T.Emit)];
   const own = textsOf([...before, ...after], T.Setting);
@@ -120,10 +124,10 @@ const numbers: Words = (cursor) => {
   return cursor.modulations.flatMap((type) => ruleOf(type, key as ScalarName).oneOf ?? []).map(String);
 };
 
-const names: Words = ({ before, place, word }, { exports, imports }) => {
+const names: Words = ({ before, place, items }, { exports, imports }) => {
   if (before[0]?.tokenType !== T.Use && before[0]?.tokenType !== T.Emit) return [];
   const kind = before[0].tokenType === T.Use && (place === 'dataset' || place === 'scene') ? place : 'waveform';
-  const own = exports.filter(({ node }) => node.end < word.start || node.start > word.start);
+  const own = exports.filter(({ node }) => node.body.items !== items);
   const blocks = [...own, ...[...imports.values()].flatMap((other) => other.exports)].map(({ node }) => node);
   return [...new Set(blocks.filter(({ keyword }) => keyword.text === kind).map(({ name }) => name.text))];
 };

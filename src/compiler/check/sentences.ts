@@ -40,9 +40,8 @@ function hintAtTwins({ modulations }: PartNode, { options }: Choice<PartTemplate
   for (const [index, option] of options.entries()) {
     const twin = simplerTwin(option);
     if (twin) reporter.hint(modulations[index], `this gives the same samples as ${twin}`);
-    if (option.type !== 'P2' || option.sweep.options.length > 1) continue;
-    const { sweep } = option;
-    reporter.hint(modulations[index], `this is a near twin of P1 of the same order with sweep ${sweep.options[0]}`, {
+    if (option.type !== 'P2' || option.sweep.options.includes('down')) continue;
+    reporter.hint(modulations[index], 'P2 with sweep up is a near twin of P1 of the same order', {
       hint: 'parse prints P1 unless the evidence is clear.',
     });
   }

@@ -1,5 +1,5 @@
 /** Written settings as values, and how those of an inner place override those of an outer one. */
-import { listed, type Span } from '../../../grammar/diagnostic.js';
+import { insertion, listed, type Span } from '../../../grammar/diagnostic.js';
 import {
   HOP_PHASES,
   type HopPhase,
@@ -59,6 +59,7 @@ export const SETTING_DOMAINS = Object.fromEntries(
 
 const ECHO_GAIN: Domain = { name: "an echo's gain", quantity: 'level', min: -200, max: 20 };
 const MOST_ECHOES = 64;
+const LEAST_AUDIO_RATE = 8000;
 
 export const PLACE_NAMES: Readonly<Record<Place, string>> = {
   file: 'a line of its own',
@@ -107,12 +108,20 @@ function readValues(node: SettingNode, domain: Domain, context: Context): readon
   return allOf(values.map((value, index) => readValue(value, index % 2 === 0 ? domain : ECHO_GAIN, context)));
 }
 
+/** No receiver samples at 48 GHz, and many at 48 kHz. */
+function warnOfRateInHz(value: ValueNode, { reporter }: Context): void {
+  if (value.kind !== 'number' || value.unit || Number(value.digits) < LEAST_AUDIO_RATE) return;
+  const fixes = [insertion(value.end, 'Hz')];
+  reporter.warning(value, `a bare frequency is in MHz, so this fs is ${Number(value.digits) / 1000} GHz`, { fixes });
+}
+
 function readEntry(node: SettingNode, domain: Domain, context: Context): Entry | undefined {
   if (SETTINGS[node.name.text].kind === 'word') {
     const words = readWords(node, HOP_PHASES, context);
     return words && { values: [], words, domain, span: node, node };
   }
   const values = readValues(node, domain, context);
+  if (values && node.name.text === 'fs') warnOfRateInHz(node.values[0], context);
   return values && { values, domain, span: node, node, per: node.per?.text === 'burst' ? 'burst' : undefined };
 }
 

@@ -1,0 +1,14 @@
+/** Draws the manual's gallery of modulations from examples/sentences.radar: `npx tsx scripts/gallery.ts`. */
+import { fixedPulseOf } from '../src/compiler/bounds.js';
+import { hybridTagOf, type Pulse } from '../src/compiler/pulse.js';
+import { writePicture } from '../src/io/picture.js';
+import { loadSpec } from '../src/io/spec.js';
+import { sheet } from '../src/plot/figure.js';
+import { pulseViews } from '../src/plot/views/pulse.js';
+
+const panels = loadSpec('examples/sentences.radar').program.sentences.flatMap(({ signal }) => {
+  const pulse = fixedPulseOf(signal.pulse) as Pulse;
+  const title = hybridTagOf(pulse.parts) ?? pulse.parts[0].type;
+  return pulseViews(pulse, ['spectrogram'], { title, width: 220, height: 150 });
+});
+await writePicture('docs/images/modulations.svg', sheet(panels, { columns: 4 }));
