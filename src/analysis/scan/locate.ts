@@ -1,14 +1,14 @@
 /** Where the pulses lie in a stretch of samples, and where the noise-like bursts do. */
 
-import { type Box, wholeBox } from '../../dsp/find/box.js';
+import type { Box } from '../../dsp/find/box.js';
 import { type Iq, sampleCount } from '../../dsp/iq.js';
-import { quantileOf } from '../../dsp/statistics.js';
-import { isSurelySteady, kurtosisIn, widen } from './envelope.js';
+import { widen } from './envelope.js';
 import { liveBins, smoothSpectrum } from './floor.js';
-import { bandGap, type Group, groupOf, groupPatches, timeGap } from './groups.js';
-import { lengthOf, widthOf } from './outline.js';
+import { bandGap, type Group, groupPatches, timeGap } from './groups.js';
+import { lengthOf, type Patch, widthOf } from './outline.js';
 import { clearSkirts, findPatches } from './patches.js';
 import { CLEAN_NOISE, type Clutter, Plane } from './plane.js';
+import { passBandOf, steadySignal, tonesIn } from './steady.js';
 
 export interface Located {
   readonly pulses: readonly Group[];
@@ -16,6 +16,10 @@ export interface Located {
   readonly bursts: readonly Group[];
   /** A signal of steady envelope that is on throughout, and so looks like part of the noise floor. */
   readonly steady?: Group;
+  /** Narrow lines in the noise floor, such as a receiver's spurs. */
+  readonly tones: readonly Patch[];
+  /** Where the receiver passes noise, in cycles per sample. */
+  readonly passBand: readonly [low: number, high: number];
   /** The noise's power in the whole sampled band at a sample, without any bursts. */
   noiseAt(sample: number): number;
 }
@@ -30,8 +34,6 @@ const PULSE_SURPRISE = 26;
 const MAX_PASSES = 3;
 /** Interference is less even than noise, so its floor is set this much above its mean. */
 const CLUTTER_MARGIN = 1.2;
-/** A floor this far above its lower quartile may be a signal. */
-const STEADY_RATIO = 1.7;
 
 function clutterOf(plane: Plane, burst: Group): Clutter & { power: number } {
   const measured = plane.bandProfile(plane.framesOf(burst), [0, plane.bins], plane.power);
@@ -45,22 +47,6 @@ function clutterOf(plane: Plane, burst: Group): Clutter & { power: number } {
 /** Whether most of `inner` lies within `outer`. */
 export function liesWithin(inner: Box, outer: Box): boolean {
   return -timeGap(inner, outer) > 0.5 * lengthOf(inner) && -bandGap(inner, outer) > 0.5 * widthOf(inner);
-}
-
-/** The band in which the floor stands high, if what fills it has a steady envelope. */
-function steadySignal(samples: Iq, plane: Plane): Group | undefined {
-  const { shape } = plane;
-  const noisePower = quantileOf(
-    liveBins(shape).length > shape.length / 4 ? liveBins(shape).map((bin) => shape[bin]) : shape,
-    0.25,
-  );
-  const isHigh = (noise: number): boolean => noise > STEADY_RATIO * noisePower;
-  if (!shape.some(isHigh)) return undefined;
-  const band = plane.bandOf([shape.findIndex(isHigh), shape.findLastIndex(isHigh) + 1]);
-  const box = { ...wholeBox(sampleCount(samples)), ...band };
-  if (!isSurelySteady(kurtosisIn(samples, widen(box, 1.2), noisePower))) return undefined;
-  const power = shape.reduce((sum, noise) => sum + (isHigh(noise) ? noise - noisePower : 0), 0) / shape.length;
-  return groupOf([{ ...box, power, noisePower, surprise: Infinity, timeStep: plane.hop }]);
 }
 
 /** The samples must peak at a power of about 1. */
@@ -91,11 +77,14 @@ export function locate(samples: Iq): Located {
     }
   }
 
-  const meanNoise = liveBins(main.shape).reduce((sum, bin) => sum + main.shape[bin], 0) / main.bins;
+  const withoutTones = smoothSpectrum(main.shape, main.bins >> 4);
+  const meanNoise = liveBins(withoutTones).reduce((sum, bin) => sum + withoutTones[bin], 0) / main.bins;
   return {
     pulses: pulses.filter((pulse) => pulse.surprise >= PULSE_SURPRISE),
     bursts,
     steady: steadySignal(samples, main),
+    tones: tonesIn(main),
+    passBand: passBandOf(main),
     noiseAt: (sample) => Math.max(CLEAN_NOISE, meanNoise * main.levelAt(sample)),
   };
 }

@@ -27,7 +27,7 @@ export const CLEAN_NOISE = 1e-7;
 /** Stop bands count as no quieter than this share of the pass band, since they hold little but leakage. */
 const STOP_BAND_SHARE = 0.05;
 const BLOCK_FRAMES = 16;
-const LEAST_BLOCKS = 8;
+const LEAST_BLOCKS = 16;
 /** The level of the noise is averaged over this many samples to each side. */
 const DRIFT_REACH = 32_768;
 /** The shape is smoothed over this many bins to each side. A bin that stands well above that holds a steady tone. */
@@ -201,7 +201,7 @@ export class Plane implements Grid {
 
   private blockSpectra(): BlockSpectra {
     const { bins, frames } = this;
-    const blocks = Math.max(Math.min(LEAST_BLOCKS, frames >> 1), Math.floor(frames / BLOCK_FRAMES));
+    const blocks = Math.max(1, Math.min(LEAST_BLOCKS, frames >> 2), Math.floor(frames / BLOCK_FRAMES));
     const power = new Float32Array(blocks * bins);
     for (let block = 0; block < blocks; block++) {
       const span: Range = [Math.floor((block * frames) / blocks), Math.floor(((block + 1) * frames) / blocks)];

@@ -1,5 +1,7 @@
 /** Streams a recording, in flat memory, into the stretches that deserve a closer look. */
 import { type Iq, sampleCount, sliceIq } from '../../dsp/iq.js';
+import type { Recording } from '../../io/recording.js';
+import { LONGEST_PULSE, type Plan, Planner } from './planner.js';
 import { BLOCK, CHUNK, FRAME, type Survey, Surveyor } from './survey.js';
 import { Trigger } from './trigger.js';
 
@@ -11,21 +13,14 @@ export interface Region {
   readonly own: readonly [first: number, end: number];
   /** If the region before was cut while something went on: where that one's samples ended. */
   readonly resumesAt?: number;
-  /** Whether something still went on where this one was cut. */
-  readonly isCut: boolean;
   readonly atStart: boolean;
   readonly atEnd: boolean;
 }
 
-/** The longest pulse that is sure to be seen whole. */
-export const LONGEST_PULSE = 2 ** 20;
+export type Source = Pick<Recording, 'sampleCount' | 'blocks'>;
+
 /** A recording up to this long is one region. A longer one has its floor measured over this much before it is marked. */
 export const LOOK_AHEAD = LONGEST_PULSE + CHUNK;
-const LONGEST_REGION = 2 * LONGEST_PULSE + CHUNK;
-/** A region has this much quiet each side, or a share of its longest activity, in which to measure the noise. */
-const MARGIN = { least: BLOCK, share: 0.25, most: CHUNK / 2 } as const;
-/** Quiet this long ends a region. Once the region is long, a shorter pause will do. */
-const PAUSE = { usual: 2 * BLOCK, short: 4 * FRAME, shortAfter: CHUNK / 2, share: 0.05 } as const;
 
 /** The latest samples of a stream. */
 class History {
@@ -57,112 +52,59 @@ class History {
   }
 }
 
-/** A region in samples of the recording, which may not all have arrived yet. */
-interface Plan {
-  readonly first: number;
-  readonly end: number;
-  readonly own: readonly [number, number];
-  readonly resumesAt?: number;
-  readonly isCut: boolean;
-}
-
-/** Gathers marked frames into regions. */
-class Planner {
-  readonly plans: Plan[] = [];
-  private activity:
-    | { first: number; end: number; runFirst: number; longestRun: number; resumesAt?: number }
-    | undefined;
-  private ownedUpTo = 0;
-  private seenUpTo = 0;
-
-  /** No later plan needs a sample before this. */
-  get earliestNeeded(): number {
-    return Math.min(this.plans[0]?.first ?? Infinity, (this.activity?.first ?? this.seenUpTo) - MARGIN.most);
-  }
-
-  /** Takes the next frame. */
-  add(isMarked: boolean): void {
-    const first = this.seenUpTo;
-    this.seenUpTo += FRAME;
-    if (!isMarked) {
-      if (this.activity && this.hasPaused(this.activity)) this.close();
-      return;
-    }
-    this.activity ??= { first, end: first, runFirst: first, longestRun: 0 };
-    const { activity } = this;
-    if (first - activity.end >= PAUSE.short) activity.runFirst = first;
-    activity.end = this.seenUpTo;
-    activity.longestRun = Math.max(activity.longestRun, activity.end - activity.runFirst);
-    if (activity.end - activity.first < LONGEST_REGION) return;
-    const ownEnd = activity.end - LONGEST_PULSE - BLOCK;
-    this.plan(activity.end, ownEnd, true);
-    this.activity = { ...activity, first: ownEnd, resumesAt: activity.end };
-  }
-
-  close(): void {
-    if (this.activity) this.plan(this.activity.end + this.margin, this.activity.end + PAUSE.short / 2, false);
-    this.activity = undefined;
-  }
-
-  private get margin(): number {
-    return Math.round(Math.max(MARGIN.least, Math.min(MARGIN.most, MARGIN.share * (this.activity?.longestRun ?? 0))));
-  }
-
-  private hasPaused({ first, end, runFirst }: NonNullable<Planner['activity']>): boolean {
-    const pause = end - first > PAUSE.shortAfter ? PAUSE.short : PAUSE.usual;
-    return this.seenUpTo - end >= Math.max(pause, PAUSE.share * (end - runFirst));
-  }
-
-  private plan(end: number, ownEnd: number, isCut: boolean): void {
-    const { first = 0, resumesAt } = this.activity ?? {};
-    this.plans.push({ first: Math.max(0, first - this.margin), end, own: [this.ownedUpTo, ownEnd], resumesAt, isCut });
-    this.ownedUpTo = ownEnd;
-  }
-}
-
 export function wholeRegion(samples: Iq): Region {
-  return { samples, first: 0, own: [-Infinity, Infinity], isCut: false, atStart: true, atEnd: true };
+  return { samples, first: 0, own: [-Infinity, Infinity], atStart: true, atEnd: true };
 }
 
-function regionOf(plan: Plan, history: History, hasEnded: boolean): Region {
-  const { first, own, resumesAt, isCut } = plan;
-  const end = Math.min(plan.end, history.end);
+/** `total` is the recording's length, once that is known. */
+function regionOf({ first, own, resumesAt }: Plan, samples: Iq, total?: number): Region {
   return {
-    samples: history.copy(first, end),
+    samples,
     first,
     own: [own[0] - first, own[1] - first],
     resumesAt: resumesAt === undefined ? undefined : resumesAt - first,
-    isCut,
     atStart: first === 0,
-    atEnd: hasEnded && end === history.end,
+    atEnd: first + sampleCount(samples) === total,
   };
 }
 
+/** A stream's samples are kept for as long as they may be needed. A file's are read again, which is far cheaper. */
+async function samplesOf(recording: Source, history: History | undefined, first: number, end: number): Promise<Iq> {
+  if (history) return history.copy(first, Math.min(end, history.end));
+  const samples = new Float32Array(2 * (Math.min(end, recording.sampleCount ?? end) - first));
+  let filled = 0;
+  for await (const block of recording.blocks(first, end, { lend: true })) {
+    samples.set(block, filled);
+    filled += block.length;
+  }
+  return samples;
+}
+
 /** The regions in order. `onProgress` is told how many more samples have been read. */
-export async function* findRegions(
-  blocks: Iterable<Iq> | AsyncIterable<Iq>,
-  onProgress?: (samples: number) => void,
-): AsyncGenerator<Region> {
-  const history = new History();
-  const unsurveyed: Iq[] = [];
-  let scanner: Scanner | undefined;
-  for await (const block of blocks) {
-    history.add(block);
-    unsurveyed.push(block);
-    onProgress?.(sampleCount(block));
-    if (history.end <= LOOK_AHEAD) continue;
-    scanner ??= new Scanner();
-    scanner.add(unsurveyed.splice(0));
+export async function* findRegions(recording: Source, onProgress?: (samples: number) => void): AsyncGenerator<Region> {
+  const history = recording.sampleCount === undefined ? new History() : undefined;
+  let total = recording.sampleCount ?? 0;
+  if (history || total > LOOK_AHEAD) {
+    const scanner = new Scanner();
     const { plans } = scanner.planner;
-    while (plans.length > 0 && plans[0].end < history.end) yield regionOf(plans.splice(0, 1)[0], history, false);
-    history.forgetBefore(scanner.planner.earliestNeeded);
+    total = 0;
+    for await (const block of recording.blocks(0, Infinity, { lend: !history })) {
+      history?.add(block);
+      total += sampleCount(block);
+      onProgress?.(sampleCount(block));
+      scanner.add(block, total > LOOK_AHEAD);
+      while (plans.length > 0 && plans[0].end < total) {
+        const [plan] = plans.splice(0, 1);
+        yield regionOf(plan, await samplesOf(recording, history, plan.first, plan.end));
+      }
+      history?.forgetBefore(scanner.planner.earliestNeeded);
+    }
+    if (total > LOOK_AHEAD) scanner.finish();
+    for (const plan of plans) yield regionOf(plan, await samplesOf(recording, history, plan.first, plan.end), total);
+  } else {
+    onProgress?.(total);
   }
-  if (!scanner) {
-    if (history.end > 0) yield wholeRegion(history.copy(0, history.end));
-    return;
-  }
-  scanner.finish();
-  for (const plan of scanner.planner.plans) yield regionOf(plan, history, true);
+  if (total > 0 && total <= LOOK_AHEAD) yield wholeRegion(await samplesOf(recording, history, 0, total));
 }
 
 const BLOCK_FRAMES = BLOCK / FRAME;
@@ -172,13 +114,17 @@ class Scanner {
   readonly planner = new Planner();
   private readonly surveyor = new Surveyor();
   private readonly trigger = new Trigger();
+  private readonly waiting: Survey[] = [];
   /** The first marks begin with a block from before the recording. */
   private skipped = BLOCK_FRAMES;
 
-  add(blocks: readonly Iq[]): void {
-    const surveys = blocks.flatMap((block) => this.surveyor.add(block));
-    for (const survey of surveys) this.trigger.learn(survey);
-    for (const survey of surveys) {
+  /** Until `knowsFloor`, surveys are only learned from. */
+  add(block: Iq, knowsFloor: boolean): void {
+    for (const survey of this.surveyor.add(block)) {
+      this.trigger.learn(survey);
+      this.waiting.push(survey);
+    }
+    for (const survey of knowsFloor ? this.waiting.splice(0) : []) {
       // A chunk's last block is marked again with the next chunk, and taken then.
       this.take(survey, survey.frames);
       this.surveyor.recycle(survey);

@@ -1,0 +1,128 @@
+/** Many files to pulses, in order, on every core. One bad file does not stop the rest. */
+import type { Piscina } from 'piscina';
+import { InputError } from '../compiler/errors.js';
+import { sampleCount } from '../dsp/iq.js';
+import { openCaptureFile } from '../io/open.js';
+import { packagePath } from '../io/package-files.js';
+import type { ReadOptions, Recording, Warn } from '../io/recording.js';
+import { defaultJobs, mapInOrder } from '../io/workers.js';
+import { lazyProposer } from './lazy-proposer.js';
+import { type FoundPulse, HintChain, type ParseOptions, type PlacedTask, runTask, tasksOf } from './parse.js';
+
+export interface FilesOptions extends Omit<ParseOptions, 'proposer'> {
+  /** A model folder, in place of the shipped one. */
+  readonly model?: string;
+  readonly jobs?: number;
+  readonly read?: ReadOptions;
+  readonly warn?: Warn;
+  /** Told of each recording as it is opened, with how many its file holds. */
+  readonly onRecording?: (recording: Recording, count: number) => void;
+}
+
+/** Some more pulses of a recording, which may be none, or else why a file or a part of it could not be parsed. */
+export type Parsed =
+  | { readonly recording: Recording; readonly pulses: readonly FoundPulse[] }
+  | { readonly file: string; readonly error: Error };
+
+/** Workers take a few tenths of a second to start and warm up, so they start once this much work has been done. */
+const WORK_BEFORE_WORKERS_MS = 700;
+/** Describing a region takes about 100 bytes a sample, so only this many samples are described at once. */
+const MOST_SAMPLES_AT_ONCE = 3_000_000;
+
+/** Describes regions on this thread at first, and in workers once the work proves long. */
+class Runner {
+  private readonly proposer;
+  private pool: Piscina<PlacedTask, FoundPulse[]> | undefined;
+  private workedMs = 0;
+  private readonly underWay = new Map<Promise<unknown>, number>();
+
+  constructor(private readonly options: FilesOptions & { readonly jobs: number }) {
+    this.proposer = lazyProposer(options.model);
+  }
+
+  /** Resolves when there is room for the task. */
+  async admit(task: PlacedTask): Promise<void> {
+    const room = (): number => (this.pool ? MOST_SAMPLES_AT_ONCE - sampleCount(task.samples) : 0);
+    while (this.underWay.size > 0 && [...this.underWay.values()].reduce((a, b) => a + b) > room()) {
+      await Promise.race(this.underWay.keys());
+    }
+    const { jobs, model, modelOnly } = this.options;
+    if (this.pool || jobs === 1 || this.workedMs < WORK_BEFORE_WORKERS_MS) return;
+    const { Piscina } = await import('piscina');
+    const filename = packagePath('dist', 'workers', 'parse.js');
+    this.pool = new Piscina({ filename, minThreads: jobs, maxThreads: jobs, workerData: { model, modelOnly } });
+  }
+
+  start(task: PlacedTask, chain: HintChain): Promise<FoundPulse[]> {
+    const count = sampleCount(task.samples);
+    const pulses = chain.run(task, (hinted) => this.describe(hinted));
+    const settled: Promise<unknown> = pulses.catch(() => {}).then(() => this.underWay.delete(settled));
+    this.underWay.set(settled, count);
+    return pulses;
+  }
+
+  async close(): Promise<void> {
+    await this.pool?.destroy();
+  }
+
+  private async describe(task: PlacedTask): Promise<FoundPulse[]> {
+    if (this.pool) {
+      const samples = task.samples.byteLength === task.samples.buffer.byteLength ? task.samples : task.samples.slice();
+      return this.pool.run({ ...task, samples }, { transferList: [samples.buffer as ArrayBuffer] });
+    }
+    const startMs = performance.now();
+    const pulses = await runTask(task, { proposer: this.proposer, modelOnly: this.options.modelOnly });
+    this.workedMs += performance.now() - startMs;
+    return pulses;
+  }
+}
+
+function failure(file: string, cause: unknown): Parsed {
+  const error = cause instanceof Error ? cause : new Error(String(cause));
+  // The readers' own errors name the file already.
+  if (!(error instanceof InputError)) error.message = `${file}: ${error.message}`;
+  return { file, error };
+}
+
+/** The results are wrapped, since a generator would otherwise wait for each before it went on. */
+async function* started(
+  files: readonly string[],
+  runner: Runner,
+  options: FilesOptions,
+): AsyncGenerator<[Promise<Parsed>]> {
+  for (const file of files) {
+    try {
+      const opened = await openCaptureFile(file, options.read, options.warn);
+      for (let index = 0; index < opened.count; index++) {
+        const recording = await opened.recording(index);
+        options.onRecording?.(recording, opened.count);
+        const chain = new HintChain();
+        for await (const task of tasksOf(recording, options)) {
+          await runner.admit(task);
+          const found = runner.start(task, chain);
+          yield [
+            found.then(
+              (pulses) => ({ recording, pulses }),
+              (error) => failure(file, error),
+            ),
+          ];
+        }
+      }
+    } catch (error) {
+      yield [Promise.resolve(failure(file, error))];
+    }
+  }
+}
+
+/** The results do not depend on `jobs`. */
+export async function* parseFiles(files: readonly string[], options: FilesOptions = {}): AsyncGenerator<Parsed> {
+  // Keeping workers busy holds results back, which the reader of a live stream does not want.
+  const jobs = options.jobs ?? (files.includes('-') ? 1 : defaultJobs());
+  const runner = new Runner({ ...options, jobs });
+  const limit = jobs === 1 ? 1 : 4 * jobs;
+  try {
+    yield* mapInOrder(started(files, runner, options), limit, ([result]) => result);
+  } finally {
+    await runner.close();
+  }
+}

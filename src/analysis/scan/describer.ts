@@ -1,0 +1,141 @@
+/** Has one located signal described: as one pulse if a sentence fits, and otherwise piece by piece if it has seams. */
+import type { Pulse } from '../../compiler/pulse.js';
+import { type FoundBox, foldBox } from '../../dsp/find/box.js';
+import { type Capture, sampleCount, sliceIq } from '../../dsp/iq.js';
+import { sumOf } from '../../dsp/statistics.js';
+import type { Proposer } from '../../model/proposer.js';
+import { describePulse } from '../describe.js';
+import type { PulseReport } from '../report.js';
+import { type CutOut, cutOut } from './cut-out.js';
+import { fillingSignal } from './filling.js';
+import { largestJump, type Repeats, repeatsIn } from './gapless.js';
+import { hintsFor, remember } from './hints.js';
+import { lengthOf, type Patch, widthOf } from './outline.js';
+
+export interface DescribeSettings {
+  /** Without one, the fit searches blindly. */
+  readonly proposer?: Proposer;
+  /** Give the network's own answer, before any fitting. */
+  readonly modelOnly?: boolean;
+}
+
+/** A sentence that explains this share of a signal leaves no room for a second pulse in it. */
+const WELL_EXPLAINED = 0.8;
+/** A signal must have this many resolution cells to hold several sweeps or sentences. */
+const LEAST_CELLS = 32;
+/** No sentence repeats a sawtooth this often, so it is a train without asking. Any other sweep is asked up to `ask`. */
+const PERIODS = { train: 4.5, ask: 24, sample: 4 } as const;
+/** What is left of a sweep at the end of a signal is reported if it is this share of a period. */
+const LEAST_SWEEP_SHARE = 0.25;
+/** Only a signal this much stronger than the noise in its band is split at its jumps, and this many times over. */
+const SPLIT = { leastSnr: 4, depth: 7, leastSamples: 96 } as const;
+
+const isGood = (report: PulseReport): boolean => report.text !== null && report.explained >= WELL_EXPLAINED;
+const bandSnrOf = (signal: Patch): number => signal.power / (signal.noisePower * widthOf(signal));
+
+/** Every report's `start` counts from the region's first sample. */
+export class Describer {
+  constructor(
+    private readonly region: Capture,
+    private readonly settings: DescribeSettings,
+    private hints: readonly Pulse[],
+  ) {}
+
+  async describe({ samples, first, boxes }: CutOut, extraHints: readonly Pulse[] = []): Promise<PulseReport> {
+    const hints = [...extraHints, ...hintsFor(this.hints, boxes[0], this.region)];
+    const report = await describePulse({ ...this.region, samples }, { ...this.settings, boxes, hints });
+    this.hints = remember(this.hints, report);
+    return { ...report, start: report.start + first / this.region.sampleRateHz };
+  }
+
+  /** `others` are all else in the region. */
+  async describeSignal(signal: Patch, others: readonly Patch[], touchesEdge: boolean): Promise<PulseReport[]> {
+    const cut = cutOut(this.region.samples, signal, others);
+    if (this.settings.modelOnly || lengthOf(signal) * widthOf(signal) < LEAST_CELLS) return [await this.describe(cut)];
+    const isKnown = hintsFor(this.hints, signal, this.region).length > 0;
+    const repeats = isKnown ? undefined : this.repeatsOf(cut, signal);
+    const periods = repeats ? lengthOf(signal) / repeats.period : 0;
+    if (repeats?.flyback !== undefined && periods > PERIODS.train) return this.describeSweeps(cut, signal, repeats);
+    if (repeats && periods > PERIODS.ask) return this.describeLongPeriodic(cut, signal, repeats);
+
+    const whole = await this.describe(cut);
+    const isWhole = isGood(whole) && this.coverOf([whole]) > WELL_EXPLAINED * lengthOf(signal);
+    const isTwoSweeps = touchesEdge && whole.parts.length > 1;
+    if (repeats?.flyback !== undefined && (!isWhole || isTwoSweeps)) return this.describeSweeps(cut, signal, repeats);
+    if (isWhole) return [whole];
+    const pieces = repeats ? await this.describeSweeps(cut, signal, repeats) : await this.split(cut, signal, 0);
+    return this.coverOf(pieces.filter(isGood)) > WELL_EXPLAINED * lengthOf(signal) ? pieces : [whole];
+  }
+
+  private coverOf(reports: readonly PulseReport[]): number {
+    return sumOf(reports.map(({ pw }) => pw)) * this.region.sampleRateHz;
+  }
+
+  private repeatsOf(cut: CutOut, signal: Patch): Repeats | undefined {
+    return repeatsIn(cut.samples, within(cut, signal), 1 / (1 + 1.3 / bandSnrOf(signal)));
+  }
+
+  /** Samples `first` to `end` of the region, with no margin, since the signal goes on at both sides. */
+  private describePiece(cut: CutOut, signal: Patch, first: number, end: number): Promise<PulseReport> {
+    const samples = sliceIq(cut.samples, first - cut.first, end - cut.first);
+    const band = fillingSignal(samples) ?? signal;
+    const box: FoundBox = {
+      ...foldBox({ ...band, first: 0, end: sampleCount(samples) }),
+      score: signal.surprise,
+      noisePower: signal.noisePower,
+    };
+    return this.describe({ samples, first, boxes: [box] });
+  }
+
+  /** One pulse for each period, which starts at the flyback of a sawtooth and otherwise where the signal does. */
+  private async describeSweeps(cut: CutOut, signal: Patch, { period, flyback = 0 }: Repeats): Promise<PulseReport[]> {
+    const reports: PulseReport[] = [];
+    for (let start = signal.first + flyback - period; start < signal.end; start += period) {
+      const first = Math.max(signal.first, Math.round(start));
+      const end = Math.min(signal.end, Math.round(start + period));
+      if (end - first < LEAST_SWEEP_SHARE * period) continue;
+      reports.push(await this.describePiece(cut, signal, first, end));
+      // What has no sentence in its first periods has none in the rest.
+      if (reports.length === PERIODS.sample && !reports.some(isGood)) return [await this.describe(cut)];
+    }
+    return reports;
+  }
+
+  /** A few periods say whether this is one long Tri or Sin. If not, it is a code that repeats. */
+  private async describeLongPeriodic(cut: CutOut, signal: Patch, repeats: Repeats): Promise<PulseReport[]> {
+    const end = signal.first + Math.round(PERIODS.sample * repeats.period);
+    const { parts } = await this.describePiece(cut, signal, signal.first, end);
+    const { sampleRateHz } = this.region;
+    const periodic = parts.length === 1 && parts[0].T !== undefined;
+    const hint = { parts: [{ ...parts[0], T: repeats.period / sampleRateHz }], pw: lengthOf(signal) / sampleRateHz };
+    const whole = await this.describe(cut, periodic ? [hint] : []);
+    if (periodic || isGood(whole)) return [whole];
+    const sweeps = await this.describeSweeps(cut, signal, repeats);
+    return sweeps.filter(isGood).length > WELL_EXPLAINED * sweeps.length ? sweeps : [whole];
+  }
+
+  /** Splits where the frequency jumps most, until each piece has a sentence. */
+  private async split(cut: CutOut, signal: Patch, depth: number): Promise<PulseReport[]> {
+    if (depth === SPLIT.depth || bandSnrOf(signal) < SPLIT.leastSnr) return [];
+    const jump = largestJump(cut.samples, within(cut, signal));
+    if (jump === undefined) return [];
+    const seam = cut.first + jump;
+    if (Math.min(seam - signal.first, signal.end - seam) < SPLIT.leastSamples) return [];
+    const reports: PulseReport[] = [];
+    for (const piece of [
+      { ...signal, end: seam },
+      { ...signal, first: seam },
+    ]) {
+      const report = await this.describePiece(cut, piece, piece.first, piece.end);
+      const isWhole = isGood(report) && this.coverOf([report]) > WELL_EXPLAINED * lengthOf(piece);
+      const band = fillingSignal(sliceIq(cut.samples, piece.first - cut.first, piece.end - cut.first)) ?? piece;
+      const smaller = isWhole ? [] : await this.split(cut, { ...piece, low: band.low, high: band.high }, depth + 1);
+      reports.push(...(smaller.length > 0 ? smaller : [report]));
+    }
+    return reports;
+  }
+}
+
+function within(cut: CutOut, signal: Patch): Patch {
+  return { ...signal, first: signal.first - cut.first, end: signal.end - cut.first };
+}

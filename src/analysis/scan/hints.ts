@@ -1,0 +1,45 @@
+/** The sentences of recent pulses. A train's next pulse is tried against them first, which is far cheaper than a search. */
+import { bandOf, type Pulse } from '../../compiler/pulse.js';
+import type { Box } from '../../dsp/find/box.js';
+import type { Receiver } from '../../dsp/iq.js';
+import type { PulseReport } from '../report.js';
+import { lengthOf, widthOf } from './outline.js';
+
+const MOST_REMEMBERED = 12;
+const MOST_TRIED = 3;
+/** A sentence that explains less of its pulse is no guide. */
+const LEAST_EXPLAINED = 0.75;
+/** Widths within this ratio may be the same. */
+const SAME_WIDTH = 1.25;
+
+/** A pulse's types, sweeps, whole numbers and codes. */
+export function formOf({ parts }: Pulse): string {
+  return parts
+    .map(({ type, sweep, code_length, seg_num, phasestate_num, Code }) =>
+      [type, sweep, code_length, seg_num, phasestate_num, Code].join(),
+    )
+    .join(' ');
+}
+
+const isNear = (a: number, b: number, slack = 0): boolean => Math.max(a, b) <= SAME_WIDTH * Math.min(a, b) + slack;
+
+/** The hints after `report`, the latest first. */
+export function remember(hints: readonly Pulse[], report: PulseReport): readonly Pulse[] {
+  if (report.text === null || report.explained < LEAST_EXPLAINED) return hints;
+  const pulse = { parts: report.parts, pw: report.pw };
+  const isSame = (other: Pulse): boolean =>
+    formOf(other) === formOf(pulse) &&
+    isNear(other.pw, pulse.pw) &&
+    Math.abs(other.parts[0].cf - pulse.parts[0].cf) * pulse.pw < 1;
+  return [pulse, ...hints.filter((other) => !isSame(other))].slice(0, MOST_REMEMBERED);
+}
+
+/** The hints that could lie in the box. Failing those, one from another carrier, since a radar may be agile. */
+export function hintsFor(hints: readonly Pulse[], box: Box, { sampleRateHz, centerHz }: Receiver): Pulse[] {
+  const middleHz = centerHz + ((box.low + box.high) / 2) * sampleRateHz;
+  const widthHz = widthOf(box) * sampleRateHz;
+  const offsetOf = (hint: Pulse): number => middleHz - (bandOf(hint)[0] + bandOf(hint)[1]) / 2;
+  const fitting = hints.filter((hint) => isNear(hint.pw * sampleRateHz, lengthOf(box), 16));
+  const inPlace = fitting.filter((hint) => Math.abs(offsetOf(hint)) < widthHz / 4);
+  return inPlace.length > 0 ? inPlace.slice(0, MOST_TRIED) : fitting.slice(0, 1);
+}

@@ -1,0 +1,56 @@
+/** What the noise floor itself holds: spurs, the receiver's pass band, or a signal that never stops. */
+import { wholeBox } from '../../dsp/find/box.js';
+import { type Iq, sampleCount } from '../../dsp/iq.js';
+import { meanOf, quantileOf } from '../../dsp/statistics.js';
+import { isSurelySteady, kurtosisIn, widen } from './envelope.js';
+import { liveBins, smoothSpectrum, typicalLevel } from './floor.js';
+import { type Group, groupOf } from './groups.js';
+import type { Patch } from './outline.js';
+import type { Plane, Range } from './plane.js';
+
+/** A floor this far above its lower quartile may be a signal, and a bin this far above its neighbours is a tone. */
+const STEADY_RATIO = 1.7;
+const TONE_RATIO = 2.5;
+/** A signal that never stops has, in this share of the time at each end, at least so much of its mean power. */
+const ENDS = { share: 0.05, power: 0.4 } as const;
+/** The pass band ends where the noise falls to this share of its usual level. */
+const PASS_BAND_SHARE = 0.3;
+
+function lastingPatch(plane: Plane, bins: Range, noisePower: number): Patch {
+  const power = ((meanOf(plane.shape, ...bins) - noisePower) * (bins[1] - bins[0])) / plane.bins;
+  const whole = wholeBox(Math.round(plane.frames * plane.hop));
+  return { ...whole, ...plane.bandOf(bins), power, noisePower, surprise: Infinity, timeStep: plane.hop };
+}
+
+/** The band in which the floor stands high, if what fills it has a steady envelope from end to end. */
+export function steadySignal(samples: Iq, plane: Plane): Group | undefined {
+  const { shape, frames } = plane;
+  const live = liveBins(shape).map((bin) => shape[bin]);
+  const noisePower = quantileOf(live.length > 0.4 * shape.length ? live : shape, 0.25);
+  const isHigh = (noise: number): boolean => noise > STEADY_RATIO * noisePower;
+  if (!shape.some(isHigh)) return undefined;
+  const bins: Range = [shape.findIndex(isHigh), shape.findLastIndex(isHigh) + 1];
+  const powerDuring = (span: Range): number => meanOf(plane.bandProfile(span, bins, plane.power)) - noisePower;
+  const reach = Math.ceil(ENDS.share * frames);
+  const atEnds = Math.min(powerDuring([0, reach]), powerDuring([frames - reach, frames]));
+  if (atEnds < ENDS.power * powerDuring([0, frames])) return undefined;
+  const patch = { ...lastingPatch(plane, bins, noisePower), end: sampleCount(samples) };
+  return isSurelySteady(kurtosisIn(samples, widen(patch, 1.2), noisePower)) ? groupOf([patch]) : undefined;
+}
+
+export function tonesIn(plane: Plane): Patch[] {
+  const { shape, bins } = plane;
+  const around = smoothSpectrum(shape, bins >> 4);
+  const isTone = (bin: number): boolean =>
+    shape[bin] > TONE_RATIO * around[bin] && shape[bin] >= shape[bin - 1] && shape[bin] > shape[bin + 1];
+  return Array.from(shape.keys())
+    .filter(isTone)
+    .map((bin) => lastingPatch(plane, [bin - 1, bin + 2], around[bin]));
+}
+
+export function passBandOf(plane: Plane): readonly [number, number] {
+  const least = PASS_BAND_SHARE * typicalLevel(plane.shape);
+  const isPassed = (noise: number): boolean => noise > least;
+  const { low, high } = plane.bandOf([plane.shape.findIndex(isPassed), plane.shape.findLastIndex(isPassed) + 1]);
+  return [Math.max(-0.5, low), Math.min(0.5, high + 0.5 / plane.bins)];
+}
