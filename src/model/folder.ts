@@ -53,7 +53,7 @@ export async function readRecord<Description extends ModelDescription>(
   if (!existsSync(path)) throw new InputError(`${folder} is not a model folder: it has no ${RECORD_FILE}`);
   const record = await readVersioned<ModelRecord & Description>(path, MODEL_FORMAT, MODEL_VERSION);
   if (!kinds.includes(record.kind)) {
-    throw new InputError(`${folder} holds a ${record.kind} model, and this needs a ${kinds.join(' or ')} model`);
+    throw new InputError(`${folder} holds a ${record.kind} model, and this needs a ${kinds[0]} model`);
   }
   return record;
 }

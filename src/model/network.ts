@@ -1,8 +1,9 @@
 /** A trained Sig2text network, ready to decode. It needs ONNX Runtime only. */
-import type { Vocabulary } from '../compiler/backward/vocabulary.js';
+import { type Vocabulary, vocabularySize } from '../compiler/backward/vocabulary.js';
+import { InputError } from '../compiler/errors.js';
 import { graphPath, type ModelDescription, type ModelRecord, modelFolder, readRecord } from './folder.js';
 import type { FrontEnd } from './front-end.js';
-import { type Architecture, HIDDEN_SCORE } from './networks/architecture.js';
+import { type Architecture, HIDDEN_SCORE, imageSize, packedShape } from './networks/architecture.js';
 import { type OpenGraph, openGraph } from './runtime.js';
 
 export interface NetworkDescription extends ModelDescription {
@@ -79,12 +80,28 @@ export interface Network {
   encode(image: Float32Array, context: Float32Array): Promise<Decoding>;
 }
 
+/** Names what model.json says that the graphs contradict, as when the files come from two models. */
+function mismatchOf(record: NetworkDescription, encoder: OpenGraph, decoder: OpenGraph): string | undefined {
+  const { architecture, vocabulary, frontEnd } = record;
+  const { beams, steps } = architecture;
+  const pairs = {
+    vocabulary: [vocabularySize(vocabulary), decoder.shapes.logProbabilities?.[1]],
+    'front end': [imageSize(frontEnd), encoder.shapes.image?.[1]],
+    architecture: [packedShape(architecture, (steps - 1) * beams), decoder.shapes.cache],
+    "encoder's output": [encoder.shapes.memory, decoder.shapes.memory],
+  };
+  const [name, sizes] = Object.entries(pairs).find(([, [stated, found]]) => `${stated}` !== `${found}`) ?? [];
+  return sizes && `its ${name} has size ${sizes[0]}, where its network has ${sizes[1]}`;
+}
+
 /** From a model folder, or the name of a shipped one. */
 export async function loadNetwork(nameOrPath: string): Promise<Network> {
   const folder = modelFolder(nameOrPath);
   const record = await readRecord<NetworkDescription>(folder, ['sig2text']);
   const encoder = await openGraph(graphPath(folder, 'encoder'));
   const decoder = await openGraph(graphPath(folder, 'decoder'));
+  const mismatch = mismatchOf(record, encoder, decoder);
+  if (mismatch) throw new InputError(`the files in ${folder} are not of one model: ${mismatch}`);
   return {
     record,
     async encode(image, context) {

@@ -6,9 +6,12 @@ import type { Part } from '../compiler/pulse.js';
 import { isValidPulse } from '../compiler/validity.js';
 import type { Box } from '../dsp/find/box.js';
 import type { Capture } from '../dsp/iq.js';
+import { loadHeadsProposer } from './baselines/heads-proposer.js';
 import { beamSearch } from './beam-search.js';
+import { modelFolder, readRecord } from './folder.js';
 import { pictureOf } from './front-end.js';
 import { loadNetwork } from './network.js';
+import type { PulseModel } from './presets.js';
 import type { Proposal } from './proposal.js';
 
 export interface Proposer {
@@ -24,7 +27,10 @@ function tidied(part: Part, { centerHz, sampleRateHz }: Capture): Part {
 
 /** From a model folder, or the name of a shipped one. */
 export async function loadProposer(model = 'default'): Promise<Proposer> {
-  const network = await loadNetwork(model);
+  const folder = modelFolder(model);
+  const record = await readRecord<PulseModel>(folder, ['sig2text', 'heads']);
+  if (record.kind === 'heads') return loadHeadsProposer(folder, record);
+  const network = await loadNetwork(folder);
   const { vocabulary, frontEnd, architecture } = network.record;
   const automaton = new Automaton(vocabulary);
   return {

@@ -53,6 +53,8 @@ export function inputTensor({ ort }: Runtime, session: Ort.InferenceSession, nam
 export interface OpenGraph {
   /** Arrays are flat, in the shapes that the graph was exported with. */
   run(inputs: Readonly<Record<string, Values>>): Promise<Record<string, Float32Array>>;
+  /** Of each input and output. */
+  readonly shapes: Readonly<Record<string, readonly (number | string)[]>>;
   release(): Promise<void>;
 }
 
@@ -65,7 +67,9 @@ export async function openGraph(source: string | Uint8Array): Promise<OpenGraph>
           .then(createSession)
           .catch((error: Error) => Promise.reject(new InputError(`cannot load ${source}: ${error.message}`)))
       : await createSession(source);
+  const ends = [...session.inputMetadata, ...session.outputMetadata];
   return {
+    shapes: Object.fromEntries(ends.map((end) => [end.name, end.isTensor ? end.shape : []])),
     async run(inputs) {
       const feeds: Record<string, Ort.Tensor> = {};
       for (const name in inputs) feeds[name] = inputTensor(runtime, session, name, inputs[name]);

@@ -11,12 +11,18 @@ import { loadWeights, saveModel } from '../../src/model/training/save-model.js';
 import { scratchFolder } from '../run-cli.js';
 import { randomBatch, relativeError, TINY, TINY_PAPER } from './tiny.js';
 
+const VOCABULARY = { words: ['a'], integers: [], levels: TINY.vocabularySize - 1 };
+
 async function savedModel(architecture) {
   const folder = scratchFolder();
   const task = sig2textTask(architecture);
   const layout = await layoutOf(task);
   const weights = randomWeights(layout, 3);
-  await saveModel(folder, { task, layout, weights }, { kind: 'sig2text', architecture });
+  await saveModel(
+    folder,
+    { task, layout, weights },
+    { kind: 'sig2text', architecture, vocabulary: VOCABULARY, frontEnd: architecture },
+  );
   return { folder, task, layout, weights };
 }
 
@@ -61,6 +67,9 @@ test.each([
   [{ version: 2 }, 'format version 2, and this release reads up to 1'],
   [{ format: 'other' }, 'not in the sig2text-model format'],
   [{ kind: 'detector' }, 'holds a detector model'],
+  [{ vocabulary: { ...VOCABULARY, levels: 20 } }, 'its vocabulary has size 21, where its network has 11'],
+  [{ frontEnd: { views: [{ frames: 2, bins: 2 }] } }, 'its front end has size 4'],
+  [{ architecture: { ...TINY, beams: 4 } }, 'its architecture has size'],
 ])('a folder with %o is refused by name', async (change, message) => {
   const { folder } = await savedModel(TINY);
   const path = join(folder, 'model.json');

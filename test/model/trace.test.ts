@@ -2,6 +2,7 @@ import * as tf from '@tensorflow/tfjs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Random } from '../../src/dsp/random.js';
+import { headsTask } from '../../src/model/baselines/networks.js';
 import { conv1d, conv2d, dense, maxPool, meanPool } from '../../src/model/layers.js';
 import { sig2textTask } from '../../src/model/networks/sig2text.js';
 import { openGraph } from '../../src/model/runtime.js';
@@ -46,6 +47,13 @@ test.each([TINY, TINY_PAPER])('traced and eager gradients agree, with the norm $
   await expectTracedLikeEager(sig2textTask(architecture), await randomBatch(architecture, RECIPE.batchSize));
 });
 
+test("JMRPE-Net's recurrent layers trace with their gradients", async () => {
+  const task = headsTask({ kind: 'heads', body: { samples: 400 }, types: ['LFM', 'Sin'], units: { cf: 1 } });
+  const type = Float32Array.of(1, 0, 0, 1, 1, 0, 1, 0);
+  const batch = { samples: noise([4, 400]), type, values: noise([4]), present: Float32Array.of(1, 1, 0, 1) };
+  await expectTracedLikeEager(task, batch);
+});
+
 test('gradients agree with finite differences', async () => {
   const task = sig2textTask(TINY);
   const batch = await randomBatch(TINY, RECIPE.batchSize);
@@ -68,7 +76,8 @@ test('convolutions and pooling of any geometry trace with their gradients', asyn
       const first = maxPool(conv2d(weight, 'first', x, { filters: 3, kernel: [2, 3] }), [2, 1]);
       const second = tf.reshape(conv2d(weight, 'second', first, { ...layer, filters: 2 }), [x.shape[0], -1, 1]);
       const third = meanPool(conv1d(weight, 'third', second, { filters: 2, kernel: 3, stride: 2 }), [2]);
-      return { loss: tf.mean(tf.abs(dense(weight, 'last', tf.reshape(third, [x.shape[0], -1]), 2))) };
+      const last = dense(weight, 'last', tf.reshape(third, [x.shape[0], -1]), 2);
+      return { loss: tf.mean(tf.add(tf.abs(last), tf.square(last))) };
     };
     await expectTracedLikeEager({ inputs: { x: { shape: [15, 9, 2] } }, loss }, { x: noise([4, 15, 9, 2]) });
   });

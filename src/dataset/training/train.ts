@@ -1,18 +1,15 @@
-/** Trains a pulse model: from a preset or from another model's weights, on a dataset spec. */
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { InputError, UsageError } from '../../compiler/errors.js';
-import { selectDataset } from '../../compiler/select.js';
-import { loadSpec } from '../../io/spec.js';
-import { modelFolder, RECORD_FILE, readRecord } from '../../model/folder.js';
-import type { NetworkDescription } from '../../model/network.js';
+/** Trains a pulse model: from a preset or from another model's weights, on a dataset spec or a built dataset. */
+import { UsageError } from '../../compiler/errors.js';
+import { headsTask } from '../../model/baselines/networks.js';
+import { modelFolder, readRecord } from '../../model/folder.js';
 import { sig2textTask } from '../../model/networks/sig2text.js';
-import { PRESETS, type Preset } from '../../model/presets.js';
-import { hasCheckpoint, type Validation } from '../../model/training/checkpoint.js';
+import { PRESETS, type Preset, type PulseModel } from '../../model/presets.js';
+import type { Validation } from '../../model/training/checkpoint.js';
 import type { PresetName } from '../../model/training/choices.js';
 import type { Recipe } from '../../model/training/recipe.js';
 import { loadWeights } from '../../model/training/save-model.js';
 import { type RunOptions, trainTask } from '../../model/training/trainer.js';
+import { trainingSetOf } from './pulses.js';
 import type { ExampleWork } from './training-examples.worker.js';
 
 type RecipeChanges = Partial<Omit<Recipe, 'rateCuts' | 'earlyStop' | 'clipNorm'>>;
@@ -25,22 +22,21 @@ export interface TrainOptions extends RecipeChanges, RunOptions {
   readonly preset?: PresetName;
   /** A model to fine-tune: a folder, or `default`. Its network and its preset are kept. */
   readonly from?: string;
-  /** Whether a finished model in `output` may be replaced. */
-  readonly force?: boolean;
-}
-
-interface TrainedDescription extends NetworkDescription {
-  readonly preset: PresetName;
 }
 
 const DEFAULT_SEED = 1;
 /** Fine-tuning takes this share of the preset's rate, so that it does not undo what the model knows. */
 const FINE_TUNING_RATE = 0.2;
 
-function recipeOf({ recipe, epochs }: Preset, options: TrainOptions): Recipe {
+/** A small dataset holds out no more than this share of itself. */
+const HELD_OUT_SHARE = 0.1;
+
+/** `count` is undefined where every example is new. */
+export function recipeOf({ recipe, epochs }: Preset, options: Omit<TrainOptions, 'output'>, count?: number): Recipe {
   const isBounded = options.steps !== undefined || options.minutes !== undefined;
-  const { batchSize = recipe.batchSize, heldOut = recipe.heldOut } = options;
-  const epoch = epochs && Math.ceil((epochs.examples - heldOut) / batchSize);
+  const mostHeldOut = Math.ceil(HELD_OUT_SHARE * (count ?? Infinity));
+  const { batchSize = recipe.batchSize, heldOut = Math.min(recipe.heldOut, mostHeldOut) } = options;
+  const epoch = epochs && count && Math.ceil((count - heldOut) / batchSize);
   return {
     optimiser: options.optimiser ?? recipe.optimiser,
     batchSize,
@@ -59,37 +55,45 @@ function recipeOf({ recipe, epochs }: Preset, options: TrainOptions): Recipe {
   };
 }
 
-async function startingPoint({ from, preset }: TrainOptions) {
+interface StartingPoint {
+  readonly preset: PresetName;
+  readonly model: PulseModel;
+  readonly weights?: ReadonlyMap<string, Float32Array>;
+}
+
+async function startingPoint({ from, preset }: TrainOptions): Promise<StartingPoint> {
   if (from === undefined) return { preset: preset ?? 'default', model: PRESETS[preset ?? 'default'].model };
   const folder = modelFolder(from);
-  const record = await readRecord<TrainedDescription>(folder, ['sig2text']);
+  const record = await readRecord<PulseModel & { preset: PresetName }>(folder, ['sig2text', 'heads']);
   if (preset !== undefined && preset !== record.preset) {
     throw new UsageError(`${from} was trained with the preset ${record.preset}, not ${preset}: leave out --preset`);
   }
-  const { kind, architecture, vocabulary, frontEnd } = record;
-  const model = { kind, architecture, vocabulary, frontEnd };
+  const model: PulseModel =
+    record.kind === 'heads'
+      ? { kind: record.kind, body: record.body, types: record.types, units: record.units }
+      : {
+          kind: record.kind,
+          architecture: record.architecture,
+          vocabulary: record.vocabulary,
+          frontEnd: record.frontEnd,
+        };
   return { preset: record.preset, model, weights: await loadWeights(folder, record) };
 }
 
 /** Gives the validation of the model that it wrote. The same call again resumes a run that was cut short. */
-export async function train(spec: string, options: TrainOptions): Promise<Validation> {
-  const { output, name, from } = options;
-  if (existsSync(join(output, RECORD_FILE)) && !hasCheckpoint(output) && !options.force) {
-    throw new InputError(`${output} already holds a model. Choose another folder, or replace it with --force.`);
-  }
-  const { program, text } = loadSpec(spec);
-  const all = program.blocks.filter((block) => block.kind === 'dataset');
-  const datasets = name === undefined && all.length > 1 ? all : [selectDataset(program, name)];
+export async function train(specOrFolder: string, options: TrainOptions): Promise<Validation> {
+  const set = await trainingSetOf(specOrFolder, options.name);
   const { preset, model, weights } = await startingPoint(options);
-  const recipe = recipeOf(PRESETS[preset], options);
-  const data: ExampleWork = { source: { datasets }, model, seed: recipe.seed };
+  const count = 'folder' in set.source || PRESETS[preset].epochs ? set.count : undefined;
+  const recipe = recipeOf(PRESETS[preset], options, count);
+  const data: ExampleWork = { source: set.source, model, seed: recipe.seed };
   return trainTask({
     ...options,
-    task: sig2textTask(model.architecture),
-    examples: { worker: 'training-examples', data, count: PRESETS[preset].epochs?.examples },
+    task: model.kind === 'heads' ? headsTask(model) : sig2textTask(model.architecture),
+    examples: { worker: 'training-examples', data, count },
     recipe,
-    folder: output,
-    description: { ...model, preset, from, datasets: datasets.map((dataset) => dataset.name), spec: text },
+    folder: options.output,
+    description: { ...model, preset, from: options.from, ...set.provenance },
     from: weights,
   });
 }

@@ -34,13 +34,18 @@ export interface Architecture extends EncoderArchitecture {
 /** The convolutional stem brings each view to a square grid of this side, then merges its cells two by two. */
 export const STEM_GRID = 16;
 
-export function imageSize({ views }: EncoderArchitecture): number {
+export function imageSize({ views }: Pick<EncoderArchitecture, 'views'>): number {
   return views.reduce((sum, view) => sum + view.frames * view.bins, 0);
 }
 
 export function imageTokenCount(architecture: EncoderArchitecture): number {
   const { stem } = architecture;
   return 'patch' in stem ? imageSize(architecture) / (stem.patch.frames * stem.patch.bins) : (STEM_GRID / 2) ** 2;
+}
+
+/** Of the keys and values of this many sources for every decoder layer, as the exported graphs pass them. */
+export function packedShape({ decoderLayers, heads, width }: Architecture, sources: number): number[] {
+  return [2 * decoderLayers, heads, sources, width / heads];
 }
 
 /** Added to an attention score, it leaves no probability. */

@@ -2,7 +2,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { attend, dense, feedForward, type KeysAndValues, keysAndValues, layerNorm, lookUp, within } from '../layers.js';
 import type { Graph, Task, Tensors, Weight } from '../task.js';
-import { type Architecture, HIDDEN_SCORE, imageSize, imageTokenCount } from './architecture.js';
+import { type Architecture, HIDDEN_SCORE, imageSize, imageTokenCount, packedShape } from './architecture.js';
 import { EMBEDDING, encode, residual } from './encoder.js';
 
 /** A target whose spread is less than this, in tokens, is one symbol. Only these count towards the accuracy. */
@@ -99,13 +99,12 @@ function unpack(packed: tf.Tensor, layer: number): KeysAndValues {
  * each beam its own ancestors, so nothing moves when beams overtake each other.
  */
 function stepGraph(architecture: Architecture): Graph {
-  const { decoderLayers, heads, width, beams, steps } = architecture;
-  const packedShape = (sources: number): number[] => [2 * decoderLayers, heads, sources, width / heads];
+  const { decoderLayers, beams, steps } = architecture;
   return {
     inputs: {
       choices: { shape: [3, beams], dtype: 'int32' },
-      memory: { shape: packedShape(imageTokenCount(architecture)) },
-      cache: { shape: packedShape((steps - 1) * beams) },
+      memory: { shape: packedShape(architecture, imageTokenCount(architecture)) },
+      cache: { shape: packedShape(architecture, (steps - 1) * beams) },
       mask: { shape: [beams, steps * beams] },
     },
     run(weight, { choices, memory, cache, mask }) {

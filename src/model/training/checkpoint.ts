@@ -7,8 +7,9 @@ import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../compiler/errors.js';
-import { writeAtomic } from '../../io/atomic.js';
-import { readVersioned } from '../folder.js';
+import { isPartialFile, writeAtomic } from '../../io/atomic.js';
+import { fileError } from '../../io/file-errors.js';
+import { RECORD_FILE, readVersioned } from '../folder.js';
 import type { Metrics } from './learner.js';
 import type { Position } from './recipe.js';
 import { STATE_PARTS, type State } from './step.js';
@@ -37,11 +38,7 @@ const vectorPath = (folder: string, step: number, part: string) => join(folder, 
 export const hasCheckpoint = (folder: string): boolean => existsSync(join(folder, INDEX_FILE));
 
 export async function saveCheckpoint(folder: string, identity: RunIdentity, run: RunState, state: State<Float32Array>) {
-  await mkdir(folder, { recursive: true });
-  for (const part of STATE_PARTS) {
-    const { buffer, byteOffset, byteLength } = state[part];
-    await writeAtomic(vectorPath(folder, run.step, part), new Uint8Array(buffer, byteOffset, byteLength));
-  }
+  for (const part of STATE_PARTS) await writeAtomic(vectorPath(folder, run.step, part), state[part]);
   await writeAtomic(join(folder, INDEX_FILE), JSON.stringify({ format: FORMAT, version: VERSION, identity, run }));
   await removeVectors(folder, run.step);
 }
@@ -51,32 +48,45 @@ export async function removeCheckpoint(folder: string): Promise<void> {
   await removeVectors(folder);
 }
 
+/** Also what a killed run left half written. */
 async function removeVectors(folder: string, keptStep?: number): Promise<void> {
   for (const name of await readdir(folder)) {
     const step = VECTOR_FILE.exec(name)?.[1];
-    if (step !== undefined && Number(step) !== keptStep) await rm(join(folder, name));
+    if (isPartialFile(name) || (step !== undefined && Number(step) !== keptStep)) await rm(join(folder, name));
   }
 }
 
-export async function loadCheckpoint(folder: string, identity: RunIdentity, size: number) {
+function differences(saved: RunIdentity, identity: RunIdentity): string[] {
+  const wanted: RunIdentity = JSON.parse(JSON.stringify(identity));
+  return Object.keys({ ...wanted, ...saved }).filter((key) => !isDeepStrictEqual(wanted[key], saved[key]));
+}
+
+/**
+ * Makes the folder ready for a run, and gives that run's checkpoint if it has one. Another run's checkpoint, or a
+ * finished model, is given up only by force.
+ */
+export async function claimFolder(folder: string, identity: RunIdentity, size: number, force = false) {
+  await mkdir(folder, { recursive: true }).catch((error) => Promise.reject(fileError(error, 'write', folder)));
+  const remedy = 'choose another folder, or replace it with --force';
+  if (!hasCheckpoint(folder)) {
+    if (force || !existsSync(join(folder, RECORD_FILE))) return undefined;
+    throw new InputError(`${folder} already holds a model: ${remedy}`);
+  }
   const saved = await readVersioned<{ identity: RunIdentity; run: RunState }>(
     join(folder, INDEX_FILE),
     FORMAT,
     VERSION,
   );
-  const wanted: RunIdentity = JSON.parse(JSON.stringify(identity));
-  const changed = Object.keys({ ...wanted, ...saved.identity }).filter(
-    (key) => !isDeepStrictEqual(wanted[key], saved.identity[key]),
-  );
+  const changed = differences(saved.identity, identity);
   if (changed.length > 0) {
+    if (force) return removeCheckpoint(folder).then(() => undefined);
     throw new InputError(
-      `${folder} holds an unfinished run that differs in ${changed.join(', ')}. ` +
-        'Repeat its command to resume it, or choose another folder.',
+      `${folder} holds an unfinished run that differs in ${changed.join(', ')}. Repeat its command to resume it, ${remedy}`,
     );
   }
   const read = async (part: string): Promise<Float32Array> => {
     const path = vectorPath(folder, saved.run.step, part);
-    const bytes = await readFile(path);
+    const bytes = await readFile(path).catch((error) => Promise.reject(fileError(error, 'read', path)));
     if (bytes.length !== size * Float32Array.BYTES_PER_ELEMENT) throw new InputError(`${path} has the wrong length`);
     return new Float32Array(new Uint8Array(bytes).buffer);
   };

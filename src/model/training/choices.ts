@@ -1,6 +1,6 @@
 /** The names that a user may choose among. They are apart from the work, so that the command line starts quickly. */
 
-export const PRESET_NAMES = ['default', 'tiny', 'paper'] as const;
+export const PRESET_NAMES = ['default', 'tiny', 'unzoomed', 'paper', 'mtvit', 'jmrpe'] as const;
 export type PresetName = (typeof PRESET_NAMES)[number];
 
 /** `cuda` is @tensorflow/tfjs-node-gpu, and `tensorflow` the same binding's build for the CPU. */

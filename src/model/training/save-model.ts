@@ -1,5 +1,5 @@
 /** Weights into a model folder, and out of one. They are stored once: in the graphs that use them. */
-import { mkdir, readFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeAtomic } from '../../io/atomic.js';
 import {
@@ -29,7 +29,6 @@ export async function saveModel<Description extends ModelDescription>(
   }
   const record = { format: MODEL_FORMAT, version: MODEL_VERSION, ...description, graphs: Object.keys(task.exports) };
   files.set(join(folder, RECORD_FILE), `${JSON.stringify(record, null, 1)}\n`);
-  await mkdir(folder, { recursive: true });
   for (const [path, content] of files) await writeAtomic(path, content);
 }
 

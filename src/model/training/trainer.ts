@@ -7,8 +7,8 @@ import type { ModelDescription } from '../folder.js';
 import { mapValues, type Task } from '../task.js';
 import { type ExampleSource, openBatches, validationBatchSize } from './batches.js';
 import {
+  claimFolder,
   hasCheckpoint,
-  loadCheckpoint,
   type RunState,
   removeCheckpoint,
   saveCheckpoint,
@@ -38,6 +38,8 @@ export interface RunOptions {
   readonly device?: DeviceName;
   /** How many cores to use. */
   readonly jobs?: number;
+  /** Whether a finished model, or another run's checkpoint, in the folder may be replaced. */
+  readonly force?: boolean;
   readonly checkpointEveryS?: number;
   readonly onEvent?: (event: TrainingEvent) => void;
 }
@@ -104,12 +106,10 @@ export async function trainTask<Description extends ModelDescription>(job: TaskR
   const device = await openDevice(deviceName, jobs);
   const layout = await layoutOf(task);
   const identity = { ...(description as ModelDescription), ...recipe };
-  const start = hasCheckpoint(folder)
-    ? await loadCheckpoint(folder, identity, layout.size)
-    : {
-        run: { step: 0, elapsedS: 0, recent: {}, history: [] },
-        state: freshState(job.from ? borrowedWeights(layout, job.from) : randomWeights(layout, recipe.seed)),
-      };
+  const start = (await claimFolder(folder, identity, layout.size, job.force)) ?? {
+    run: { step: 0, elapsedS: 0, recent: {}, history: [] },
+    state: freshState(job.from ? borrowedWeights(layout, job.from) : randomWeights(layout, recipe.seed)),
+  };
   let run: RunState = start.run;
   onEvent?.({ type: 'start', device: device.description, weightCount: layout.size, recipe, run });
 
