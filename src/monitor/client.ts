@@ -54,6 +54,10 @@ export class ManagerClient {
     return this.call('POST', 'accounts', account);
   }
 
+  me(): Promise<Account> {
+    return this.call('GET', 'me');
+  }
+
   accounts(): Promise<Account[]> {
     return this.call('GET', 'accounts');
   }

@@ -22,5 +22,6 @@ export const DEFAULT_SENSOR_FOLDER = 'sig2text-sensor';
 export const ADMIN_TOKEN_FILE = 'admin.token';
 export const DEFAULT_REPORT_INTERVAL_S = 1;
 export const DEFAULT_WAIT_S = 10;
+export const DEFAULT_DEMO_S = 40;
 /** Requests a second, for each token. A sensor makes one, and a web page two. */
 export const DEFAULT_RATE_LIMIT = 50;

@@ -7,28 +7,35 @@ import { readFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { InputError } from '../compiler/errors.js';
 import type { Scene } from '../compiler/program.js';
+import { selectBlocks } from '../compiler/select.js';
 import type { Iq } from '../dsp/iq.js';
+import { loadBackgrounds } from '../io/backgrounds.js';
+import { packagePath } from '../io/package-files.js';
+import { loadSpec } from '../io/spec.js';
 import { CHUNK_SAMPLES } from '../model/detector/survey.js';
 import type { Backgrounds } from '../synth/interferers/background.js';
 import { Rendering } from '../synth/rendering.js';
 import { ManagerClient } from './client.js';
-import { ADMIN_TOKEN_FILE } from './defaults.js';
+import { ADMIN_TOKEN_FILE, DEFAULT_DEMO_S } from './defaults.js';
 import { startManager } from './manager/manager.js';
-import { showChannel, showReason } from './page/wording.js';
-import type { Channel, Lease, NewAccount, Place } from './protocol.js';
+import type { Channel, GrantRequest, NewAccount, Place } from './protocol.js';
 import { type Feed, runSensor } from './sensor/sensor.js';
+import { showGrant } from './wording.js';
 
 export interface DemoOptions {
   readonly scene: Scene;
   readonly backgrounds?: Backgrounds;
   readonly port?: number;
   /** How long the scene takes to play. It then starts again. */
-  readonly playS: number;
+  readonly playS?: number;
   readonly signal: AbortSignal;
   readonly onReady: (pageUrl: string) => void;
   readonly log: (line: string) => void;
 }
+
+type Playing = DemoOptions & { readonly playS: number };
 
 /** The harbour hears the scene as written. The town watches the next channel up, and the hills hide the radar. */
 const SENSORS = [
@@ -49,11 +56,12 @@ const MAX_CHUNKS_PER_TICK = 500;
 const REPORT_INTERVAL_S = 0.5;
 /** As shares of the scene's playing time. The channel opens again before the radar is back. */
 const CLOSED_SHARE = 0.25;
+const AWAY_SHARE = 0.55;
 
 const pause = (seconds: number, signal: AbortSignal): Promise<void> =>
   sleep(1000 * seconds, undefined, { signal }).catch(() => {});
 
-async function* play(scene: Scene, sensor: number, centerHz: number, options: DemoOptions): AsyncGenerator<Feed> {
+async function* play(scene: Scene, sensor: number, centerHz: number, options: Playing): AsyncGenerator<Feed> {
   const { playS, backgrounds, signal } = options;
   async function* blocks(): AsyncGenerator<Iq> {
     for (let round = 0; ; round++) {
@@ -70,38 +78,37 @@ async function* play(scene: Scene, sensor: number, centerHz: number, options: De
   yield { sampleRateHz: scene.receiver.sampleRateHz, centerHz, blocks };
 }
 
-/** Holds the first channel that it is granted, and looks for another when it loses it. */
+/** Keeps reading its grant, as a transmitter must, until the grant ends. */
+async function hold(client: ManagerClient, request: GrantRequest, { signal, log }: Playing): Promise<void> {
+  let lease = await client.requestGrant(request);
+  log(showGrant(lease));
+  if (lease.state !== 'granted') return;
+  while (lease.state === 'granted') {
+    await pause(Math.min(1, lease.transmitForS), signal);
+    if (signal.aborted) return;
+    lease = await client.grant(lease.id);
+  }
+  log(showGrant(lease));
+}
+
+/** A user that loses the first channel moves to the second for a while, and then tries the first again. */
 async function useSpectrum(
   client: ManagerClient,
   place: Place,
-  channels: readonly Channel[],
-  options: DemoOptions,
+  [first, second]: readonly Channel[],
+  options: Playing,
 ): Promise<void> {
-  const { signal, log, playS } = options;
-  const tell = (lease: Lease): Lease => {
-    log(`${lease.user}: ${showChannel(lease)} ${lease.state}${lease.reason ? ` (${showReason(lease)})` : ''}`);
-    return lease;
-  };
+  const { signal, playS } = options;
   while (!signal.aborted) {
-    for (const channel of channels) {
-      // A lease that runs out brings the user back to its first choice.
-      let lease = tell(
-        await client.requestGrant({ ...place, ...channel, durationS: channel === channels[0] ? 3600 : playS / 2 }),
-      );
-      const wasGranted = lease.state === 'granted';
-      while (lease.state === 'granted' && !signal.aborted) {
-        await pause(Math.min(1, lease.transmitForS), signal);
-        lease = await client.grant(lease.id);
-      }
-      if (signal.aborted) return;
-      if (wasGranted) tell(lease);
-      if (lease.state !== 'expired')
-        await pause(lease.state === 'denied' && channel === channels.at(-1) ? 2 * playS : 1, signal);
-    }
+    await hold(client, { ...place, ...first }, options);
+    await pause(playS / 20, signal);
+    if (signal.aborted) return;
+    const durationS = Math.min(3600, AWAY_SHARE * playS);
+    await Promise.all([hold(client, { ...place, ...second, durationS }, options), pause(durationS, signal)]);
   }
 }
 
-async function runNetwork(url: string, folder: string, options: DemoOptions): Promise<void> {
+async function runNetwork(url: string, folder: string, options: Playing): Promise<void> {
   const { scene, signal, log } = options;
   const admin = new ManagerClient(url, (await readFile(join(folder, ADMIN_TOKEN_FILE), 'utf8')).trim());
   const enrol = async (account: NewAccount): Promise<ManagerClient> =>
@@ -141,18 +148,29 @@ async function runNetwork(url: string, folder: string, options: DemoOptions): Pr
   await Promise.all([...sensors, ...users]);
 }
 
+export async function loadDemoScene(
+  spec: string = packagePath('examples', 'shared-band.radar'),
+  name?: string,
+): Promise<Pick<DemoOptions, 'scene' | 'backgrounds'>> {
+  const [scene] = selectBlocks(loadSpec(spec, { name }).program, name);
+  if (scene.kind !== 'scene') throw new InputError(`the demo plays a scene, and ${name ?? spec} is not one`);
+  return { scene, backgrounds: await loadBackgrounds([scene]) };
+}
+
 /** Runs until the signal, and leaves nothing behind. */
 export async function runDemo(options: DemoOptions): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), 'sig2text-demo-'));
+  const { playS = DEFAULT_DEMO_S } = options;
   const failing = new AbortController();
   try {
     const manager = await startManager({
       folder,
       port: options.port,
-      policy: { closedS: CLOSED_SHARE * options.playS },
+      policy: { closedS: CLOSED_SHARE * playS },
     });
     await runNetwork(manager.url, folder, {
       ...options,
+      playS,
       signal: AbortSignal.any([options.signal, failing.signal]),
     }).finally(() => {
       failing.abort();

@@ -1,12 +1,32 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { TrainOptions } from '../../dataset/training/train.js';
-import { DEVICE_NAMES, OPTIMISERS, PRESET_NAMES } from '../../model/training/choices.js';
+import type { DetectorTrainOptions } from '../../dataset/training/train-detector.js';
+import type { Validation } from '../../model/training/checkpoint.js';
+import {
+  DETECTOR_PRESET_NAMES,
+  DEVICE_NAMES,
+  type DetectorPresetName,
+  OPTIMISERS,
+  PRESET_NAMES,
+} from '../../model/training/choices.js';
 import { parseCount, parseNumber, parseWhole } from '../options.js';
 
-function parsePositive(text: string): number {
+export function parsePositive(text: string): number {
   const value = parseNumber(text);
   if (value <= 0) throw new InvalidArgumentError('It must be more than 0.');
   return value;
+}
+
+type Flags = TrainOptions | DetectorTrainOptions;
+
+function isForDetector(options: Flags): options is DetectorTrainOptions {
+  return DETECTOR_PRESET_NAMES.includes(options.preset as DetectorPresetName);
+}
+
+async function trainAny(spec: string, options: Flags): Promise<Validation> {
+  return isForDetector(options)
+    ? (await import('../../dataset/training/train-detector.js')).trainDetector(spec, options)
+    : (await import('../../dataset/training/train.js')).train(spec, options);
 }
 
 const EXAMPLES = `
@@ -24,7 +44,9 @@ export function addTrain(program: Command): void {
     .requiredOption('-o, --output <folder>', 'the model folder to write')
     .option('--name <dataset>', "one of the file's datasets (default: all, mixed in proportion to their counts)")
     .option('--from <model>', 'fine-tune this model: a folder, or "default"')
-    .addOption(new Option('--preset <name>', 'the network and its recipe').choices(PRESET_NAMES))
+    .addOption(
+      new Option('--preset <name>', 'the network and its recipe').choices([...PRESET_NAMES, ...DETECTOR_PRESET_NAMES]),
+    )
     .addOption(new Option('--device <name>', 'where to train').choices(DEVICE_NAMES).default('cpu'))
     .option('--minutes <count>', 'train for this long (default: 10; presets of the paper stop early)', parsePositive)
     .option('--steps <count>', 'train for this many steps, which makes the result repeatable', parseCount)
@@ -37,11 +59,10 @@ export function addTrain(program: Command): void {
     .option('--jobs <count>', 'cores to use (default: all)', parseCount)
     .option('--force', 'replace a finished model in the folder')
     .addHelpText('after', EXAMPLES)
-    .action(async (spec: string, options: TrainOptions) => {
-      const { train } = await import('../../dataset/training/train.js');
+    .action(async (spec: string, options: Flags) => {
       const { describeMetrics, TrainingProgress } = await import('../training-progress.js');
       const progress = new TrainingProgress();
-      const result = await train(spec, { ...options, onEvent: progress.onEvent }).finally(() => progress.clear());
+      const result = await trainAny(spec, { ...options, onEvent: progress.onEvent }).finally(() => progress.clear());
       process.stdout.write(
         `${options.output}: ${result.step} steps; held out: ${describeMetrics(result.validation)}\n`,
       );

@@ -3,7 +3,7 @@
  * steady but for sign. OFDM through the same narrow filter is Gaussian noise.
  */
 import { fft } from '../../dsp/fft.js';
-import { level, limitAmplitude, TINY } from './levels.js';
+import { level, limitAmplitude, TINY, within } from './levels.js';
 import { BINS, CHUNK_SAMPLES, frequencyOf, type Suspect, sampleOf, survey } from './survey.js';
 
 /** The baseband is the sum of each 4 samples, ±2.5 MHz at 20 MS/s, for 11 µs either side of the suspect. */
@@ -20,7 +20,7 @@ const TRACE_PAIRS = 32;
 const CHIRP_LAG = 8;
 const LINE_BINS = 64;
 
-export const CARRIER_FEATURES = 2 * TONE_LENGTHS.length + 2 * TRACE_PAIRS + 8;
+export const CARRIER_FEATURES = 2 * TONE_LENGTHS.length + 2 * TRACE_PAIRS + 9;
 
 /** exp(−2πj·n/BINS). A quarter of a bin turns as much in a block as a whole bin does in a sample. */
 const TURN_RE = Float64Array.from({ length: BINS }, (_, step) => Math.cos((2 * Math.PI * step) / BINS));
@@ -108,7 +108,7 @@ function writeTones(scale: number, out: Float32Array, first: number): number {
     const energy = best / length;
     const step = bestFrom % SUMS;
     out[at++] = 4 * level((energy * scale) / (BLOCK * BINS));
-    out[at++] = 2 * (energy / (sumsPower[step + length] - sumsPower[step] + TINY)) - 1;
+    out[at++] = 2 * within(energy / (sumsPower[step + length] - sumsPower[step] + TINY), 1) - 1;
     if (energy > bestEnergy) {
       bestEnergy = energy;
       tone.first = bestFrom;
@@ -178,6 +178,23 @@ function writeLine(scale: number, out: Float32Array, first: number): number {
   return first + 3;
 }
 
+/** The matched filter of a long tone: the strongest line near the suspect's bin, in the middle 256 samples. */
+function longToneEnergy(): number {
+  line.fill(0, LINE_BINS);
+  for (let at = 0, block = MIDDLE - LINE_BINS / 2; at < LINE_BINS; at += 2, block += 2) {
+    line[at] = baseRe[block] + baseRe[block + 1];
+    line[at + 1] = baseIm[block] + baseIm[block + 1];
+  }
+  fft(line);
+  let best = 0;
+  for (let bin = -LINE_BINS / 4; bin <= LINE_BINS / 4; bin++) {
+    const at = 2 * (bin & (LINE_BINS - 1));
+    const cell = line[at] * line[at] + line[at + 1] * line[at + 1];
+    if (cell > best) best = cell;
+  }
+  return best / LINE_BINS;
+}
+
 /** Squaring removes a binary phase code, and leaves a line. */
 function square(): void {
   line.fill(0, BLOCKS);
@@ -204,6 +221,7 @@ export function writeCarrierFeatures(suspect: Suspect, scale: number, out: Float
   accumulate();
   let at = writeTones(scale, out, first);
   at = writeTrace(scale, out, at);
+  out[at++] = 4 * level((longToneEnergy() * scale) / (BLOCK * BINS));
   square();
   at = writeLine(scale, out, at);
   multiplyByDelayed();

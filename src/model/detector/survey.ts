@@ -50,8 +50,10 @@ const suspects: readonly Suspect[] = Array.from({ length: SUSPECTS }, () => ({ f
 function ranking(): { scores: Float32Array; bins: Uint8Array } {
   return { scores: new Float32Array(FRAMES - 1), bins: new Uint8Array(FRAMES - 1) };
 }
-/** The strongest cell; the strongest against its bin's usual level; and that one against the rest of its frame. */
+/** The strongest cell, the one that stands out most, and the middle of the strongest track. */
 const RANKINGS = [ranking(), ranking(), ranking()] as const;
+/** Each frame's strongest cell against its bin's usual level. */
+const unusual = new Float32Array(FRAMES - 1);
 /** One over four times each bin's smoothed level. */
 const whitening = new Float32Array(BINS);
 
@@ -63,7 +65,7 @@ export const survey = {
   binLevels,
   whitening,
   loudest: RANKINGS[0].scores,
-  unusual: RANKINGS[1].scores,
+  unusual,
   suspects,
 } as const;
 
@@ -132,7 +134,7 @@ function transform(): void {
 }
 
 function rankCells(): void {
-  const [loudest, unusual, lonely] = RANKINGS;
+  const [loudest, prominent] = RANKINGS;
   // A bin's level is rough, so it is averaged with its neighbours'.
   for (let bin = 0; bin < BINS; bin++) {
     whitening[bin] = 1 / (2 * binLevels[bin] + binLevels[(bin + 1) % BINS] + binLevels[(bin + BINS - 1) % BINS]);
@@ -158,10 +160,63 @@ function rankCells(): void {
     }
     loudest.scores[frame] = loudestPower;
     loudest.bins[frame] = loudestBin;
-    unusual.scores[frame] = unusualPower;
-    unusual.bins[frame] = unusualBin;
-    lonely.scores[frame] = unusualPower / whitenedTotal;
-    lonely.bins[frame] = unusualBin;
+    unusual[frame] = unusualPower;
+    // Halfway between trusting the bin's usual level and trusting the rest of the frame.
+    prominent.scores[frame] = unusualPower / Math.sqrt(whitenedTotal);
+    prominent.bins[frame] = unusualBin;
+  }
+}
+
+/** Long pulses are looked for in sums of this many frames, three sums at a time: 10 µs at 20 MS/s. */
+const STRIDE_FRAMES = 4;
+const STRIDES = Math.floor((FRAMES - 1) / STRIDE_FRAMES);
+/** Bins a stride by which a track may drift either way, which spans chirps of up to 0.5 MHz/µs. */
+const DRIFT_BINS = 2;
+const BIN_MASK = BINS - 1;
+const strides = new Float32Array(STRIDES * BINS);
+
+/** A pulse that is too faint for any one cell still raises the sum along its track. */
+function rankTracks(): void {
+  const { scores, bins } = RANKINGS[2];
+  scores.fill(0);
+  for (let stride = 0; stride < STRIDES; stride++) {
+    const first = (stride * STRIDE_FRAMES + 1) * BINS;
+    const row = stride * BINS;
+    let total = 0;
+    for (let bin = 0, cell = first; bin < BINS; bin++, cell++) {
+      const sum = (power[cell] + power[cell + BINS] + power[cell + 2 * BINS] + power[cell + 3 * BINS]) * whitening[bin];
+      strides[row + bin] = sum;
+      total += sum;
+    }
+    // Each bin takes in half of its neighbours, where a chirp or a phase code also has power.
+    const scale = 1 / total;
+    const lowest = strides[row];
+    let below = strides[row + BIN_MASK];
+    for (let bin = 0; bin < BINS; bin++) {
+      const own = strides[row + bin];
+      strides[row + bin] = (own + 0.4 * (below + (bin < BIN_MASK ? strides[row + bin + 1] : lowest))) * scale;
+      below = own;
+    }
+  }
+  for (let stride = 1; stride < STRIDES - 1; stride++) {
+    const row = stride * BINS;
+    let best = 0;
+    let bestBin = 0;
+    for (let bin = 0; bin < BINS; bin++) {
+      const up = (bin + DRIFT_BINS) & BIN_MASK;
+      const down = (bin - DRIFT_BINS) & BIN_MASK;
+      const level = strides[row - BINS + bin] + strides[row + BINS + bin];
+      const rising = strides[row - BINS + down] + strides[row + BINS + up];
+      const falling = strides[row - BINS + up] + strides[row + BINS + down];
+      const needed = best - strides[row + bin];
+      if (level > needed || rising > needed || falling > needed) {
+        best = strides[row + bin] + Math.max(level, rising, falling);
+        bestBin = bin;
+      }
+    }
+    const frame = stride * STRIDE_FRAMES + 2;
+    scores[frame] = best;
+    bins[frame] = bestBin;
   }
 }
 
@@ -178,6 +233,7 @@ export function surveyChunk(chunk: Iq): void {
   normalise(chunk);
   transform();
   rankCells();
+  rankTracks();
   for (let rank = 0; rank < SUSPECTS; rank++) {
     const { scores, bins } = RANKINGS[rank];
     let best = -1;

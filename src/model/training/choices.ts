@@ -3,6 +3,10 @@
 export const PRESET_NAMES = ['default', 'tiny', 'unzoomed', 'paper', 'mtvit', 'jmrpe'] as const;
 export type PresetName = (typeof PRESET_NAMES)[number];
 
+/** The shipped detector's network, and the spectrum-monitoring paper's four. */
+export const DETECTOR_PRESET_NAMES = ['detector', 's-cnn', 'a-cnn', 'p-cnn', 'ap-cnn'] as const;
+export type DetectorPresetName = (typeof DETECTOR_PRESET_NAMES)[number];
+
 /** `cuda` is @tensorflow/tfjs-node-gpu, and `tensorflow` the same binding's build for the CPU. */
 export const DEVICE_NAMES = ['cpu', 'webgpu', 'cuda', 'tensorflow'] as const;
 export type DeviceName = (typeof DEVICE_NAMES)[number];

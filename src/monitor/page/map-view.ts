@@ -5,8 +5,8 @@ import { type Markup, svg } from '../../plot/markup.js';
 import { type Disc, longitudeNear, METRES_PER_DEGREE, metresPerDegreeEast } from '../geography.js';
 import { type Evidence, overlaps } from '../manager/evidence.js';
 import type { EnvironmentMap, Grant, Place, Sensor } from '../protocol.js';
+import { showDistance, showPower, showReason } from '../wording.js';
 import type { Shades } from './shades.js';
-import { showDistance, showPower, showReason } from './wording.js';
 
 const WIDTH = 720;
 const HEIGHT = 440;

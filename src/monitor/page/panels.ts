@@ -8,10 +8,10 @@ import { currentModel } from '../manager/models.js';
 import { listSensors } from '../manager/reports.js';
 import type { Store } from '../manager/store.js';
 import type { Channel, Grant, Sensor } from '../protocol.js';
+import { showChannel, showClock, showPower, showReason, showSpan } from '../wording.js';
 import { mapView } from './map-view.js';
 import { Shades } from './shades.js';
 import { timelineView } from './timeline-view.js';
-import { showChannel, showClock, showPower, showReason, showSpan } from './wording.js';
 
 export const SPANS_S = [60, 600, 3600];
 const MAP_SIZE = 96;

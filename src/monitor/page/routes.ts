@@ -6,10 +6,10 @@ import { htmlPage } from '../../plot/page.js';
 import { type Api, fromText, WATCHERS } from '../manager/route-kit.js';
 import { CHANNEL_QUERY, MOMENT } from '../manager/spectrum-routes.js';
 import { describeProblems } from '../protocol.js';
+import { showSpan } from '../wording.js';
 import { panelsOf, SPANS_S } from './panels.js';
 import { SCRIPT } from './script.js';
 import { STYLE } from './style.js';
-import { showSpan } from './wording.js';
 
 const Selection = z
   .object(CHANNEL_QUERY)

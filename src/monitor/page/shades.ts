@@ -1,7 +1,7 @@
 /** Power as one of a few shades, on one scale for the map and the timeline. */
 import { html, type Markup } from '../../plot/markup.js';
 import type { Timeline } from '../protocol.js';
-import { showPower } from './wording.js';
+import { showPower } from '../wording.js';
 
 export const SHADES = 12;
 /** The scale's ends are multiples of this, so that it holds still while the powers wander. */

@@ -2,8 +2,8 @@
 import { px } from '../../plot/figure.js';
 import { type Markup, svg } from '../../plot/markup.js';
 import type { Timeline } from '../protocol.js';
+import { showChannel, showClock } from '../wording.js';
 import type { Shades } from './shades.js';
-import { showChannel, showClock } from './wording.js';
 
 const WIDTH = 1200;
 const LEFT = 124;

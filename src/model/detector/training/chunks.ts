@@ -15,8 +15,7 @@ import { CHUNK_SAMPLES } from '../survey.js';
 import * as clutter from './clutter.js';
 import { colour, colourInTwoParts, digitise, keepOneSide } from './receiver.js';
 
-const { CANVAS_SAMPLES, meanPowerOf } = clutter;
-const MARGIN = (CANVAS_SAMPLES - CHUNK_SAMPLES) / 2;
+const { CANVAS_SAMPLES, MARGIN, meanPowerOf } = clutter;
 /** False alarms must be a hundred times rarer than misses, so most chunks have no radar. */
 const RADAR_SHARE = 0.35;
 /** Interference is slow to make, so each stretch serves many chunks, each cut and cluttered in its own way. */
@@ -28,7 +27,7 @@ const TAIL_SAMPLES = 64;
 const LEAST_SAMPLES_SEEN = 16;
 /** A pulse is at least this far above its background once as many as `COHERENT_SAMPLES` of it are summed. */
 const FAINTEST_DB = 13.5;
-const COHERENT_SAMPLES = 90;
+const COHERENT_SAMPLES = 120;
 
 /** Where the pulse is, in samples and in cycles per sample. */
 export interface AddedPulse {
@@ -45,7 +44,7 @@ export interface AddedPulse {
  * is: the faintest pulses are not worth many false alarms, but one that stands over everything must not be missed.
  */
 function missCostOf(overFaintestDb: number, overLoudest: number, isCut: boolean): number {
-  const cost = overLoudest > 1.5 && overFaintestDb > 5 ? 2 : Math.min(0.5, 0.1 + 0.05 * overFaintestDb);
+  const cost = overLoudest > 1.5 && overFaintestDb > 4 ? 2 : Math.min(0.5, 0.1 + 0.05 * overFaintestDb);
   // The rest of a cut pulse is in the next chunk, where it has another chance.
   return isCut ? cost / 4 : cost;
 }
@@ -137,15 +136,19 @@ export class TrainingChunks {
     const first = random.integer(0, STRETCH_SAMPLES - CANVAS_SAMPLES);
     canvas.set(sliceIq(stretch, first, first + CANVAS_SAMPLES));
     if (sometimes(0.5)) for (let at = 1; at < canvas.length; at += 2) canvas[at] = -canvas[at];
-    if (sometimes(0.15)) clutter.swell(canvas, random);
-    if (sometimes(0.05)) clutter.repeatBriefly(canvas, random);
-    if (sometimes(0.2)) clutter.stepGain(canvas, random);
+    // Reshaping a stretch that is mostly a carrier's leakage would make a pulse of it.
+    if (clutter.toneShareOf(canvas) < 0.25) {
+      if (sometimes(0.2)) clutter.swell(canvas, random);
+      if (sometimes(0.05)) clutter.repeatBriefly(canvas, random);
+      if (sometimes(0.2)) clutter.stepGain(canvas, random);
+    }
     if (sometimes(0.4)) clutter.addLeakage(canvas, random);
-    if (sometimes(0.15)) clutter.shiftFrequency(canvas, random.uniform(-0.5, 0.5), random);
+    if (sometimes(0.1)) clutter.shiftFrequency(canvas, random.uniform(-0.5, 0.5), random);
 
     const power = meanPowerOf(canvas);
     const around = (leastDb: number, mostDb: number): number => power * dbToPower(random.uniform(leastDb, mostDb));
     if (sometimes(0.15)) clutter.addAllocations(canvas, around(-14, sometimes(0.25) ? 25 : 5), random);
+    if (sometimes(0.14)) clutter.addBlotches(canvas, around(-6, 10), random);
     if (sometimes(0.04)) clutter.addKeyedCarrier(canvas, around(-12, 30), random);
     if (sometimes(0.04)) clutter.addSpreadCarrier(canvas, around(-6, 35), random);
     if (sometimes(0.06)) clutter.addClicks(canvas, around(0, 30), random);
@@ -166,6 +169,8 @@ export class TrainingChunks {
     let start = isWhole
       ? random.integer(0, CHUNK_SAMPLES - length)
       : random.integer(least - length, CHUNK_SAMPLES - least);
+    if (isWhole && random.uniform() < 0.06)
+      start = random.pick([start % least, CHUNK_SAMPLES - length - (start % least)]);
     // A steady tone that fills the chunk cannot be told from a spur, so one of its ends must show.
     const isTone = pulse.parts.every(({ type }) => type === 'CW');
     if (isTone && start < least && start + length > CHUNK_SAMPLES - least)

@@ -7,9 +7,11 @@ import { inverseFft } from '../../../dsp/fft.js';
 import { dbToPower, energyOf, type Iq, sampleCount, sliceIq } from '../../../dsp/iq.js';
 import { writePhasors, writeTone } from '../../../dsp/phasor.js';
 import type { Random } from '../../../dsp/random.js';
+import { CHUNK_SAMPLES } from '../survey.js';
 
 /** A chunk and a margin each side, in which a filter's ends and the start of a packet can fall. */
-export const CANVAS_SAMPLES = 1280;
+export const MARGIN = 128;
+export const CANVAS_SAMPLES = CHUNK_SAMPLES + 2 * MARGIN;
 /** 20 parts per million at 5.8 GHz, in cycles per sample. */
 const MOST_MISTUNING = 0.006;
 const EDGE_BLOCK = 16;
@@ -28,6 +30,22 @@ export function blockPowersOf(samples: Iq, blockSamples: number): number[] {
     powers.push(meanPowerOf(sliceIq(samples, first, first + blockSamples)));
   }
   return powers;
+}
+
+/** The largest share of the power that one tone has in either end of the canvas, by its likeness to itself later. */
+export function toneShareOf(canvas: Iq): number {
+  const lag = 2 * 37;
+  const length = 2 * 256;
+  const shares = [0, canvas.length - length - lag].map((first) => {
+    let re = 0;
+    let im = 0;
+    for (let at = first; at < first + length; at += 2) {
+      re += canvas[at + lag] * canvas[at] + canvas[at + lag + 1] * canvas[at + 1];
+      im += canvas[at + lag + 1] * canvas[at] - canvas[at + lag] * canvas[at + 1];
+    }
+    return Math.hypot(re, im) / energyOf(canvas.subarray(first, first + length + lag));
+  });
+  return Math.max(...shares);
 }
 
 /** Traffic lasts longer than a chunk, so it starts in the canvas, ends in it, or fills it. */
@@ -85,9 +103,11 @@ export function addLeakage(canvas: Iq, random: Random): void {
   const block = rises.reduce((best, rise, index) => (Math.abs(rise) > Math.abs(rises[best]) ? index : best), 0);
   if (Math.abs(rises[block]) < Math.log(30)) return;
   const edge = (block + 1.5) * EDGE_BLOCK;
+  // Without its packet in view, leakage is a pulse. Such a chunk needs a second look with its neighbour.
+  if (edge < MARGIN + EDGE_BLOCK || edge > CANVAS_SAMPLES - MARGIN - EDGE_BLOCK) return;
   const lead = Math.round(random.logUniform(15, 300));
   const span = rises[block] > 0 ? ([Math.max(0, edge - lead), CANVAS_SAMPLES] as const) : ([0, edge + lead] as const);
-  const power = Math.max(powers[block], powers[block + 2]) * dbToPower(random.uniform(-45, -15));
+  const power = Math.max(powers[block], powers[block + 2]) * dbToPower(random.uniform(-45, -22));
   writeTone(scratch, random.uniform(-1, 1) * MOST_MISTUNING, random.uniform(), Math.sqrt(power));
   if (random.uniform() < 0.5) random.addNoise(scratch, power * dbToPower(random.uniform(-25, 0)));
   addScratch(canvas, span);
@@ -107,11 +127,35 @@ function addBand(centre: number, width: number, power: number, random: Random): 
 export function addAllocations(canvas: Iq, power: number, random: Random): void {
   scratch.fill(0);
   for (let left = random.pick([1, 1, 2, 3, 4]); left > 0; left--) {
-    const centre = random.uniform() < 0.15 ? random.uniform(-0.01, 0.01) : random.uniform(-0.5, 0.5);
+    const centre = random.uniform(-0.5, 0.5);
     addBand(centre, random.logUniform(0.009, 0.5), power * dbToPower(random.uniform(-8, 0)), random);
   }
   inverseFft(scratch);
   addScratch(canvas, drawSpan(random));
+}
+
+/**
+ * A lightly loaded LTE symbol through a rough path. Its subcarriers are few and alike, so its power gathers in blotches
+ * of time and frequency, with peaks far above those of Gaussian noise.
+ */
+export function addBlotches(canvas: Iq, power: number, random: Random): void {
+  const span = drawSpan(random);
+  const period = random.logUniform(150, 900);
+  const timing = random.uniform();
+  const bands = random.integer(2, 5);
+  for (let band = 0; band <= bands; band++) {
+    scratch.fill(0);
+    const width = band === 0 ? random.uniform(0.5, 0.95) : random.logUniform(0.03, 0.2);
+    const share = dbToPower(band === 0 ? random.uniform(-8, 2) : random.uniform(-10, 0));
+    addBand(band === 0 ? 0 : random.uniform(-0.45, 0.45), width, power * share, random);
+    inverseFft(scratch);
+    writeTone(turning, 1 / period, timing + random.uniform(0, 0.4), random.uniform(0.1, band === 0 ? 0.4 : 0.9));
+    for (let at = 0; at < scratch.length; at += 2) {
+      scratch[at] *= 1 + turning[at];
+      scratch[at + 1] *= 1 + turning[at];
+    }
+    addScratch(canvas, span);
+  }
 }
 
 /** A direct-conversion receiver's DC wanders. */

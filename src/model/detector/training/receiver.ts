@@ -53,12 +53,12 @@ export function keepOneSide(canvas: Iq): void {
 /** `floorPower` is that of the quietest stretch. Steps may be so coarse that idle noise is mostly zeros. */
 export function digitise(chunk: Iq, floorPower: number, coarsestStep: number, random: Random): void {
   if (random.uniform() < 0.25) unbalance(chunk, random.uniform(-1, 1), random.uniform(-6, 6));
-  if (random.uniform() < 0.4) {
-    addConstant(chunk, Math.sqrt(floorPower * dbToPower(random.uniform(-15, 30))), random.uniform());
-  }
   if (random.uniform() < 0.12) {
     const rms = Math.sqrt(meanPowerOf(chunk));
-    clip(chunk, Math.max(rms, peakComponentOf(chunk) * random.uniform(0.35, 0.9)));
+    clip(chunk, Math.max(1.5 * rms, peakComponentOf(chunk) * random.uniform(0.35, 0.9)));
+  }
+  if (random.uniform() < 0.4) {
+    addConstant(chunk, Math.sqrt(floorPower * dbToPower(random.uniform(-15, 30))), random.uniform());
   }
   const step = Math.min(coarsestStep, Math.sqrt(floorPower) * random.logUniform(0.3, 6));
   if (random.uniform() < 0.15 && step > 0) {

@@ -1,6 +1,6 @@
 /** How the page and the command line put the network's values into words. */
-import { printScaled } from '../../compiler/print-number.js';
-import type { Channel, Grant } from '../protocol.js';
+import { printScaled } from '../compiler/print-number.js';
+import type { Channel, Grant, Report } from './protocol.js';
 
 const REASONS = { radar: 'radar detected', 'no-coverage': 'no fresh report', operator: 'by the operator' } as const;
 
@@ -29,4 +29,14 @@ export function showPower(powerDb: number | null): string {
 
 export function showDistance(metres: number): string {
   return metres < 1000 ? `${printScaled(metres, 0, 3)} m` : `${printScaled(metres, 3, 3)} km`;
+}
+
+export function showGrant(grant: Grant): string {
+  return `${grant.user}: ${showChannel(grant)} ${grant.state}${grant.reason ? ` (${showReason(grant)})` : ''}`;
+}
+
+export function showReport(report: Report): string {
+  const { endedAt, radar, powerDb, detections, chunks } = report;
+  const marks = `${detections} of ${chunks} chunks marked`;
+  return `${showClock(endedAt)} ${showChannel(report)} ${radar ? 'RADAR' : 'clear'}, ${showPower(powerDb)}, ${marks}`;
 }
