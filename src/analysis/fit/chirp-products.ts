@@ -24,6 +24,9 @@ const MOST_REPEATS = 6;
 /** Two phase states leave 40% of the energy in the chirp. */
 const LEAST_CHIRP_SHARE = 0.25;
 const VERTICES_EACH_SIDE = 6;
+const LENGTHS_EACH_SIDE = 10;
+/** Locked harmonics raise the energy by more than this, even for four states. */
+const HARMONIC_GAIN = 1.15;
 
 const running = new RunningSum();
 
@@ -73,22 +76,33 @@ export function searchChirpedCodes(samples: Iq, scope: Scope): Fit[] {
 }
 
 /** LFM times the smooth form of a rounded chirp, given the line that they make and the second one's slope. */
-function readProduct(samples: Iq, scope: Scope, line: Line, slope: number, repeats: number, states: number[]): Fit[] {
+function skeletonOf(line: Line, slope: number, repeats: number): Candidate {
   const [rounded] = smoothChirp({ ...line, slope, repeats }).parts;
-  const rough = timesChirp({ ...line, slope: line.slope - slope }, rounded);
-  if (!(rounded.deltaF && rough.parts[0].B)) return [];
-  // With one repeat, only the harmonics can share the slope out between the parts.
-  const smooth = repeats > 1 ? newton(samples, rough, edgesOf(rough, 1), { loose: true }) : rough;
-  return searchPolytime(samples, smooth, edgesOf(smooth, 2), scope.reach, states);
+  return timesChirp({ ...line, slope: line.slope - slope }, rounded);
 }
 
-/** The ladder is a hop code, whose jumps time the pulse well enough to fold the harmonics. */
+/** The ladder is a hop code, whose jumps time the pulse. If the harmonics do not fold, lengths near it are tried. */
 function readLadder(samples: Iq, scope: Scope, line: Line, step: number, repeats: number): Fit[] {
   const Code = Array.from({ length: repeats }, (_, repeat) => (step > 0 ? repeat + 1 : repeats - repeat));
   const rough = timesChirp(line, partOf('Step', 0, { FH: Math.abs(step), Code }));
-  const { candidate } = refine(samples, newton(samples, rough, edgesOf(rough, 1), { loose: true }), scope.reach, true);
-  const slope = (-Math.sign(step) * (candidate.parts[1].FH ?? 0) * repeats) / candidate.pw;
-  return readProduct(samples, scope, sweepsOf(candidate), slope, repeats, COMMON_STATES);
+  const { candidate, energy } = refine(
+    samples,
+    newton(samples, rough, edgesOf(rough, 1), { loose: true }),
+    scope.reach,
+    true,
+  );
+  const summed = sweepsOf(candidate);
+  const swept = -Math.sign(step) * (candidate.parts[1].FH ?? 0);
+  const spacing = repeats / 6 / Math.abs(swept);
+  const count = Math.min(LENGTHS_EACH_SIDE, Math.round(scope.reach / 2 / spacing));
+  const skeletons = Array.from({ length: 2 * count + 1 }, (_, index) => {
+    const stretch = (index - count) * spacing;
+    const stretched = { ...summed, start: summed.start - stretch / 2, end: summed.end + stretch / 2 };
+    return skeletonOf(stretched, (swept * repeats) / (candidate.pw + stretch), repeats);
+  });
+  const harmonicsOf = (tried: Candidate[]): Fit[] => searchPolytime(samples, tried, 2, scope.reach, COMMON_STATES);
+  const fits = harmonicsOf([skeletons[count]]);
+  return fits.some((fit) => !fit.loose && fit.energy > HARMONIC_GAIN * energy) ? fits : harmonicsOf(skeletons);
 }
 
 /** Once the summed slope is taken out, each repeat is a tone, and they fall by deltaF from each to the next. */
@@ -152,5 +166,8 @@ export function searchChirpedOnce(samples: Iq, scope: Scope, { candidate }: Fit)
   const [{ slope }] = [candidate.start, candidate.start + candidate.pw / 2]
     .flatMap((vertex) => shifts.map((shift) => slopeAbout(vertex + shift, line)))
     .sort((a, b) => b.power - a.power);
-  return COMMON_STATES.flatMap((states) => readProduct(samples, scope, line, -slope / states, 1, [states]));
+  if (slope === 0) return [];
+  return COMMON_STATES.flatMap((states) =>
+    searchPolytime(samples, [skeletonOf(line, -slope / states, 1)], 2, scope.reach, [states]),
+  );
 }

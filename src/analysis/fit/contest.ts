@@ -30,6 +30,11 @@ function isSayable({ candidate, energy }: Fit): boolean {
   return energy > 0 && overhang <= OVERHANG * (high - low) && isValidPulse(inSeconds, candidate.pw);
 }
 
+/** A code that is written out can mimic most waveforms, so it never ends the search. */
+function isWritten({ candidate }: Fit): boolean {
+  return candidate.parts.some(({ type, Code }) => Code && type !== 'Costas');
+}
+
 export class Contest {
   readonly fits: Fit[] = [];
   private confirmed: Fit | undefined;
@@ -95,11 +100,16 @@ export class Contest {
     return leader !== undefined && this.isExplained && worthOf(leader) > LOCKED_NATS * this.leftoverOf(leader).noise;
   }
 
-  /** A written code can mimic most waveforms, so it never ends the search. */
   get isSettled(): boolean {
     const { leader } = this;
-    if (!leader || leader.candidate.parts.some(({ type, Code }) => Code && type !== 'Costas')) return false;
+    if (!leader || isWritten(leader)) return false;
     return (this.isExplained && this.isStrong) || (leader === this.confirmed && this.isLocked);
+  }
+
+  /** Whether rarer waveforms are worth trying. */
+  get isOpen(): boolean {
+    const { leader } = this;
+    return this.hasRoom || (leader !== undefined && isWritten(leader));
   }
 
   /** Whether the pulse plainly holds more than the leader explains. */

@@ -15,7 +15,7 @@ const TWO_SIGMA_NATS = 2;
 const running = new RunningSum();
 
 /** The complex amplitude just inside an edge: the whole pulse's, unless it droops or ripples. */
-function amplitudeInside(candidate: Candidate, edge: number, inwards: 1 | -1): [number, number] {
+function amplitudeInside(candidate: Candidate, edge: number, inwards: 1 | -1): { re: number; im: number } {
   running.sum(candidate.start, endOf(candidate));
   let [re, im] = [running.re / candidate.pw, running.im / candidate.pw];
   const least = FAINTEST_EDGE * Math.hypot(re, im);
@@ -26,31 +26,35 @@ function amplitudeInside(candidate: Candidate, edge: number, inwards: 1 | -1): [
     if (((nearRe - re) ** 2 + (nearIm - im) ** 2) * length > UNEVEN_NATS) [re, im] = [nearRe, nearIm];
   }
   const raise = Math.max(1, least / Math.max(Number.MIN_VALUE, Math.hypot(re, im)));
-  return [re * raise, im * raise];
+  return { re: re * raise, im: im * raise };
 }
 
 /** The posterior mean and deviation of one edge, which lies between two samples. */
 function edgePosterior(candidate: Candidate, edge: number, inwards: 1 | -1, reach: number): [number, number] {
-  const [re, im] = amplitudeInside(candidate, edge, inwards);
+  const { re, im } = amplitudeInside(candidate, edge, inwards);
   const inner = Math.min(reach, 0.45 * candidate.pw);
   const first = clamp(sampleAt(edge - (inwards === 1 ? reach : inner)), running.first, running.end);
   const last = clamp(sampleAt(edge + (inwards === 1 ? inner : reach)), first, running.end);
   const { totals } = running;
   const power = re * re + im * im;
-  const natsAt = (sample: number): number => {
-    const at = 2 * (sample - running.first);
-    return inwards * (power * sample - 2 * (re * totals[at] + im * totals[at + 1]));
-  };
+  const origin = running.first;
+  const natsAt = (sample: number): number =>
+    inwards * (power * sample - 2 * (re * totals[2 * (sample - origin)] + im * totals[2 * (sample - origin) + 1]));
   let best = -Infinity;
-  for (let sample = first; sample <= last; sample++) best = Math.max(best, natsAt(sample));
-  let [total, sum, squares] = [0, 0, 0];
+  for (let sample = first; sample <= last; sample++) {
+    const nats = natsAt(sample);
+    if (nats > best) best = nats;
+  }
+  let total = 0;
+  let sum = 0;
+  let squares = 0;
   for (let sample = first; sample <= last; sample++) {
     const below = best - natsAt(sample);
     if (below > NEGLIGIBLE_NATS) continue;
     const weight = Math.exp(-below);
     total += weight;
     sum += weight * (sample - first);
-    squares += weight * (sample - first) ** 2;
+    squares += weight * (sample - first) * (sample - first);
   }
   const mean = sum / total;
   return [first + mean - 0.5, Math.sqrt(Math.max(0, squares / total - mean * mean) + ONE_SAMPLE_SIGMA ** 2)];

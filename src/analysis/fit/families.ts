@@ -37,6 +37,8 @@ const MOST_REPEATS = 8;
 /** Less than this, in nats or in standard deviations, is what a search finds in noise. */
 const CHANCE_ENERGY = 12;
 const CHANCE_TRACK = 4.5;
+/** A track with less than this share of the pulse's energy is a part of something else. */
+const LEAST_TRACK = 0.45;
 /** A sweep of fewer cycles than this could be a phase code's. */
 export const MOST_CODE_CYCLES = 160;
 
@@ -70,7 +72,16 @@ export function readChirp(samples: Iq, scope: Scope, found: Sweeps, states = COM
   const sweeps = sweepsOf(fit.candidate);
   const period = fit.candidate.pw / sweeps.repeats;
   const reach = period * clamp((20 * sweeps.repeats) / fit.energy, 0.03, 0.25);
-  return [fit, ...searchPolytime(samples, smoothChirp(sweeps), fit.edges, reach, states)];
+  return [
+    fit,
+    ...searchPolytime(
+      samples,
+      [smoothChirp(sweeps)],
+      Math.max(fit.edges.startSigma, fit.edges.endSigma),
+      reach,
+      states,
+    ),
+  ];
 }
 
 export function searchChirps(samples: Iq, scope: Scope, states = COMMON_STATES): Fit[] {
@@ -99,19 +110,23 @@ export function searchRepeats(samples: Iq, scope: Scope, { candidate }: Fit): Fi
   return best ? readChirp(samples, scope, best) : [];
 }
 
-/** Locks on to the best of some tracks. */
-function lockTracks(samples: Iq, tracks: readonly Track[], reach: number): Fit[] {
+/** Locks on to the best of some tracks, until one holds what it seemed to. */
+function lockTracks(samples: Iq, tracks: readonly Track[], scope: Pick<Scope, 'reach' | 'energy'>): Fit[] {
   const best = Math.max(...tracks.map(({ value }) => value));
-  return tracks
-    .filter(({ value }) => value > Math.max(CHANCE_TRACK, 0.75 * best))
-    .sort((a, b) => b.value - a.value)
-    .slice(0, 3)
-    .flatMap((track) => lockTrack(samples, track, reach));
+  const likely = tracks
+    .filter(({ value, energy }) => value > Math.max(CHANCE_TRACK, 0.75 * best) && energy > LEAST_TRACK * scope.energy)
+    .sort((a, b) => b.value - a.value);
+  const fits: Fit[] = [];
+  for (const track of likely.slice(0, 3)) {
+    fits.push(...lockTrack(samples, track, scope.reach));
+    if (fits.some(({ energy }) => energy > 0.7 * Math.max(track.energy, WEAK_ENERGY / 3))) break;
+  }
+  return fits;
 }
 
 export function searchPeriods(samples: Iq, scope: Scope, periods: readonly number[]): Fit[] {
   const tracks = periods.flatMap((period) => findTracks(samples, scope, period));
-  return lockTracks(samples, tracks, scope.reach);
+  return lockTracks(samples, tracks, scope);
 }
 
 export function searchPeriodic(samples: Iq, scope: Scope): Fit[] {
@@ -145,7 +160,7 @@ export function searchPeriodsAnywhere(samples: Iq, start: number, end: number): 
     .flatMap(({ period, center, width }) =>
       findTracks(samples, { start, end, reach, center, width: 1.4 * width, energy: 0 }, period),
     );
-  return lockTracks(samples, tracks, reach);
+  return lockTracks(samples, tracks, { reach, energy: 0 });
 }
 
 export function searchHopCodes(samples: Iq, scope: Scope): Fit[] {

@@ -1,6 +1,6 @@
 /** How many hops a pulse has and where they lie, with no guess to go on. */
 import type { Iq } from '../../dsp/iq.js';
-import type { Candidate, Scope } from './candidate.js';
+import type { Scope } from './candidate.js';
 import { hopEnergy } from './hops.js';
 import { carrier, RunningSum } from './running-sum.js';
 import { cellLengthFor, cellSpectrum, strongestTone } from './tones.js';
@@ -25,9 +25,9 @@ const FRAMES_PER_HOP = 4;
 const running = new RunningSum();
 
 /** For a strong pulse, whose edges are known well: the likeliest counts, best first. */
-export function countHops(samples: Iq, scope: Scope, base: Candidate = carrier(scope.center)): HopTrain[] {
+export function countHops(samples: Iq, scope: Scope): HopTrain[] {
   const { start, end } = scope;
-  running.demodulate(samples, base, start, end);
+  running.demodulate(samples, carrier(scope.center), start, end);
   const most = Math.min(
     MOST_HOPS,
     scope.energy / FAINTEST_HOP,

@@ -12,6 +12,9 @@ const POINTS_PER_CYCLE = 4;
 /** A grid wider than this on each side means that the pulse is too weak for its phase to help. */
 const MAX_GRID_REACH = 16;
 const MAX_POOLED = 32;
+/** The peaks that are offered, and the least mean cosine of their phase errors. */
+const PEAKS = 3;
+const LEAST_AGREEMENT = 0.6;
 
 const pool: RunningSum[] = [];
 
@@ -47,14 +50,14 @@ export function hopEdges(samples: Iq, candidate: Candidate, reach: number): Edge
 }
 
 /**
- * The candidate moved to where each hop's phase carries on best from the last one's, within what `edges` allows.
+ * The candidate moved to the places where each hop's phase carries on best from the last one's, within what `edges` allows.
  * Neighbours are compared, not the whole pulse, so that a small error in the carrier does no harm.
  */
-export function alignHops(samples: Iq, candidate: Candidate, edges: Edges): Candidate | undefined {
+export function alignHops(samples: Iq, candidate: Candidate, edges: Edges): Candidate[] {
   const { sums, tones } = hopSums(samples, candidate, 0);
   const step = 1 / (POINTS_PER_CYCLE * (Math.max(...tones) - Math.min(...tones)));
   const [early, late] = [edges.startSigma, edges.endSigma].map((sigma) => Math.ceil((4 * sigma + 1) / step));
-  if (!(Math.max(early, late) <= MAX_GRID_REACH)) return undefined;
+  if (!(Math.max(early, late) <= MAX_GRID_REACH)) return [];
 
   const hops = sums.map((running) => running.sum(running.first, running.end));
   const joins = hops.slice(1).map((next, hop) => {
@@ -66,15 +69,22 @@ export function alignHops(samples: Iq, candidate: Candidate, edges: Edges): Cand
     const radians = Math.atan2(turnIm, turnRe) - radiansPerSample * fraction * candidate.pw;
     return { fraction, radiansPerSample, nats, radians };
   });
-  let best = { value: -Infinity, start: 0, end: 0 };
+  const floor = LEAST_AGREEMENT * joins.reduce((sum, { nats }) => sum + nats, 0) - 8;
+  const points: { value: number; start: number; end: number }[] = [];
   for (let start = -early * step; start <= early * step; start += step) {
     for (let end = -late * step; end <= late * step; end += step) {
       let value = -Math.abs(start / edges.startSigma) - Math.abs(end / edges.endSigma);
       for (const { fraction, radiansPerSample, nats, radians } of joins) {
         value += nats * Math.cos(radians - radiansPerSample * (start + fraction * (end - start)));
       }
-      if (value > best.value) best = { value, start, end };
+      if (value > floor) points.push({ value, start, end });
     }
   }
-  return between(candidate.parts, candidate.start + best.start, endOf(candidate) + best.end);
+  const peaks: typeof points = [];
+  for (const point of points.sort((a, b) => b.value - a.value)) {
+    const isNear = ({ start, end }: typeof point): boolean =>
+      Math.max(Math.abs(start - point.start), Math.abs(end - point.end)) < 2.5 * step;
+    if (peaks.length < PEAKS && !peaks.some(isNear)) peaks.push(point);
+  }
+  return peaks.map(({ start, end }) => between(candidate.parts, candidate.start + start, endOf(candidate) + end));
 }

@@ -17,6 +17,8 @@ export interface Track {
   readonly candidate: Candidate;
   /** How far its power stands above chance, in standard deviations. */
   readonly value: number;
+  /** About the energy that lies along it. */
+  readonly energy: number;
   /** The length over which its frequency is good enough to add samples in phase. */
   readonly block: number;
 }
@@ -29,6 +31,9 @@ const PHASES = COLUMNS * PHASES_PER_COLUMN;
 const MOST_RESOLVED = 16;
 /** The depths tried, as shares of the scope's width. */
 const DEPTHS = [0.45, 1.3] as const;
+
+/** A Hann window gathers two thirds of a tone, and a sweep spreads that over a bin or two. */
+const TRACK_LOSS = 2.2;
 
 const running = new RunningSum();
 const shapes = new Map<ModulationName, Float64Array>();
@@ -64,12 +69,13 @@ function fold(samples: Iq, scope: Scope, period: number) {
     for (let bin = 0; bin < bins; bin++) image[row + bin] += power[frame * bins + bin] / cellLength - 1;
   }
   const deviation = Math.sqrt(frames * Math.max(1, (0.5 * window * frames) / count));
-  return { image, bins, binWidth: 1 / (bins * cellLength), block, deviation };
+  const energyPerPower = (TRACK_LOSS * count) / (frames * window);
+  return { image, bins, binWidth: 1 / (bins * cellLength), block, deviation, energyPerPower };
 }
 
 /** For each periodic type, the track of about this period that collects the most power. Best first. */
 export function findTracks(samples: Iq, scope: Scope, period: number): Track[] {
-  const { image, bins, binWidth, block, deviation } = fold(samples, scope, period);
+  const { image, bins, binWidth, block, deviation, energyPerPower } = fold(samples, scope, period);
   const widthBins = scope.width / binWidth;
   const sums = new Float32Array(bins);
   const tracks = PERIODIC_TYPES.map((type) => {
@@ -93,7 +99,12 @@ export function findTracks(samples: Iq, scope: Scope, period: number): Track[] {
     }
     const values = { B: best.depth * binWidth, T: period, phase: (360 * (best.phase - 0.5)) / PHASES };
     const part = partOf(type, scope.center + (best.middle - bins / 2) * binWidth, values);
-    return { candidate: between([part], scope.start, scope.end), value: best.power / deviation, block };
+    return {
+      candidate: between([part], scope.start, scope.end),
+      value: best.power / deviation,
+      energy: best.power * energyPerPower,
+      block,
+    };
   });
   return tracks.filter(({ value }) => value > 0).sort((a, b) => b.value - a.value);
 }
@@ -110,7 +121,7 @@ function withoutPhase(samples: Iq, { candidate, edges }: Fit): Fit[] {
 }
 
 /** Locks on to a track whose sweep is up, with its phase free and then, if it is close, without. */
-export function lockTrack(samples: Iq, { candidate, block }: Omit<Track, 'value'>, reach: number): Fit[] {
+export function lockTrack(samples: Iq, { candidate, block }: Track, reach: number): Fit[] {
   const edges = edgesOf(candidate, 1);
   const locked = newton(samples, lockGradually(samples, candidate, edges, block), edges, { loose: false });
   const fit = refine(samples, locked, clamp(4 * reach, locked.pw / 4, locked.pw));

@@ -9,7 +9,6 @@ import {
   breaksOf,
   type Candidate,
   clamp,
-  type Edges,
   edgesOf,
   endOf,
   isHopped,
@@ -39,10 +38,16 @@ interface Reading {
   readonly energy: number;
 }
 
+interface PiecePhase {
+  readonly to: number;
+  readonly cos: number;
+  readonly sin: number;
+}
+
 const running = new RunningSum();
 
 /** Each piece between breaks, with the phasor that brings the chirp's phase there to 0. */
-function piecePhases(samples: Iq, smooth: Candidate) {
+function piecePhases(samples: Iq, smooth: Candidate): PiecePhase[] {
   const breaks = breaksOf(smooth);
   running.demodulate(samples, smooth);
   return breaks.slice(1).map((to, piece) => {
@@ -53,15 +58,14 @@ function piecePhases(samples: Iq, smooth: Candidate) {
 }
 
 /** Folds the repeats of one harmonic on to each other, and finds it in their spectrum. */
-function readHarmonic(samples: Iq, smooth: Candidate, index: number, states: number, reach: number): Reading {
-  const part = smooth.parts[index];
+function readHarmonic(samples: Iq, smooth: Candidate, phases: PiecePhase[], states: number, reach: number): Reading {
+  const [part] = smooth.parts.filter(isRoundedChirp);
   const { seg_num: repeats = 1, deltaF = 0 } = part;
   const period = smooth.pw / repeats;
   const hertzPerSample = (states * sweepSign(part) * deltaF) / period;
   const mostOffset = Math.abs(hertzPerSample) * reach + 1 / period;
   const count = Math.ceil(clamp(5 * mostOffset * period, Math.min(64, period), period));
   const length = period / count;
-  const phases = piecePhases(samples, smooth);
   const cells = running
     .demodulate(samples, harmonicOf(smooth, 1 - states))
     .cells(smooth.start, length, count * repeats);
@@ -88,10 +92,10 @@ function readHarmonic(samples: Iq, smooth: Candidate, index: number, states: num
   return { smooth, states, shift, stretch, energy: power / smooth.pw };
 }
 
-function follow(samples: Iq, { smooth, states, shift, stretch }: Reading, index: number, edges: Edges): Fit {
+function follow(samples: Iq, { smooth, states, shift, stretch }: Reading, index: number, sigma: number): Fit {
   const target = between([], smooth.start + shift - stretch / 2, endOf(smooth) + shift + stretch / 2);
   const moved = newton(samples, smooth, edgesOf(target, PINNED), { loose: true });
-  const near = edgesOf(moved, Math.max(edges.startSigma, edges.endSigma, 2));
+  const near = edgesOf(moved, Math.max(sigma, 2));
   let candidate = withPart(moved, index, { phasestate_num: states });
   for (let round = 0; round < 2; round++) candidate = newton(samples, candidate, near, { loose: true });
   const fit = tighten(samples, weigh(samples, candidate, near, true));
@@ -99,18 +103,26 @@ function follow(samples: Iq, { smooth, states, shift, stretch }: Reading, index:
   return bestOf([refine(samples, fit.candidate, 4 * near.startSigma), fit], 1);
 }
 
-/** The T3 and T4 whose harmonics show, given a locked candidate with a smooth chirp and edges good to `reach`. */
-export function searchPolytime(samples: Iq, smooth: Candidate, edges: Edges, reach: number, states: number[]): Fit[] {
-  const index = smooth.parts.findIndex(isRoundedChirp);
-  const readings = (['T3', 'T4'] as const)
-    .flatMap((type) =>
-      states.map((count) => readHarmonic(samples, asRoundedType(smooth, index, type), index, count, reach)),
-    )
+/** The T3 and T4 whose harmonics show. `skeletons` are readings of one locked chirp, with edges good to `reach`. */
+export function searchPolytime(
+  samples: Iq,
+  skeletons: readonly Candidate[],
+  sigma: number,
+  reach: number,
+  states: readonly number[],
+): Fit[] {
+  const index = skeletons[0].parts.findIndex(isRoundedChirp);
+  const readings = skeletons
+    .flatMap((smooth) => [asRoundedType(smooth, index, 'T3'), asRoundedType(smooth, index, 'T4')])
+    .flatMap((smooth) => {
+      const phases = piecePhases(samples, smooth);
+      return states.map((count) => readHarmonic(samples, smooth, phases, count, reach));
+    })
     .sort((a, b) => b.energy - a.energy);
-  const isRepeated = (smooth.parts[index].seg_num ?? 1) > 1;
+  const isRepeated = (skeletons[0].parts[index].seg_num ?? 1) > 1;
   const least = Math.max(isRepeated ? 0 : FAINTEST_HARMONIC, readings[0].energy / 2);
   return readings
     .slice(0, 3)
     .filter(({ energy }) => energy >= least)
-    .map((reading) => follow(samples, reading, index, edges));
+    .map((reading) => follow(samples, reading, index, sigma));
 }

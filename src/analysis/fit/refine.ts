@@ -28,6 +28,8 @@ const RESTART_COST = 2.5;
 /** A sentence cannot say that its phase restarts, so one that needs no restarts is preferred by this much more. */
 const RESTARTING_COST = 10;
 const MAX_ROUNDS = 4;
+/** One phase throughout may explain this share less than many, through a sample or two at the edges. */
+const LOCKED_SHARE = 5e-4;
 
 const running = new RunningSum();
 
@@ -71,14 +73,16 @@ function findEdges(samples: Iq, candidate: Candidate, reach: number, loose: bool
 }
 
 /** Alternates between the edges, each within `reach` of where it is, and the real parameters. */
-export function refine(samples: Iq, locked: Candidate, reach: number, loose = false): Fit {
-  let candidate = locked;
+export function refine(samples: Iq, locked: Candidate, firstReach: number, loose = false): Fit {
+  let [candidate, reach] = [locked, firstReach];
   for (let round = 1; ; round++) {
     const edges = findEdges(samples, candidate, Math.max(2, reach), loose);
     const moved = Math.max(
       Math.abs(edges.start - candidate.start) / (edges.startSigma + 0.5),
       Math.abs(edges.end - endOf(candidate)) / (edges.endSigma + 0.5),
     );
+    const sigma = Math.max(edges.startSigma, edges.endSigma);
+    reach = Math.min(firstReach, (8 + moved) * (sigma + 1));
     candidate = newton(samples, candidate, edges, { loose });
     if ((round > 1 && moved < 2) || round === MAX_ROUNDS) return weigh(samples, candidate, edges, loose);
   }
@@ -88,10 +92,18 @@ export function refine(samples: Iq, locked: Candidate, reach: number, loose = fa
 export function tighten(samples: Iq, fit: Fit): Fit {
   if (!fit.loose) return fit;
   const { edges } = fit;
-  let candidate = fit.candidate.parts.some(isHopped) ? alignHops(samples, fit.candidate, edges) : fit.candidate;
-  if (!candidate) return fit;
-  for (const block of [candidate.pw / 3, Infinity, Infinity]) {
-    candidate = newton(samples, candidate, edges, { loose: false, block });
+  const restarts = breaksOf(fit.candidate).length - 2;
+  const byChance = restarts + 3 * Math.sqrt(restarts) + LOCKED_SHARE * fit.energy;
+  const fits = [fit];
+  for (let candidate of fit.candidate.parts.some(isHopped)
+    ? alignHops(samples, fit.candidate, edges)
+    : [fit.candidate]) {
+    for (const block of [candidate.pw / 3, Infinity, Infinity]) {
+      candidate = newton(samples, candidate, edges, { loose: false, block });
+    }
+    const tight = weigh(samples, candidate, edges);
+    fits.push(tight);
+    if (tight.energy > fit.energy - byChance) break;
   }
-  return bestOf([fit, weigh(samples, candidate, edges)]);
+  return bestOf(fits);
 }

@@ -2,12 +2,13 @@
 import type { Pulse } from '../../compiler/pulse.js';
 import type { Box } from '../../dsp/find/box.js';
 import { findBoxes } from '../../dsp/find/boxes.js';
+import { sampleCount, sliceIq } from '../../dsp/iq.js';
 import { type Candidate, endOf, type Scope } from './candidate.js';
 import type { Contest } from './contest.js';
 import { followGuess, kindOf, WEAK_ENERGY } from './families.js';
 import { hintStages } from './hints.js';
 import { HybridSearches } from './hybrids.js';
-import { unionOf } from './leftover.js';
+import { energyInBox, unionOf } from './leftover.js';
 import { scopeOfBox, scopeOfGuess } from './scope.js';
 import { closeRivals, commonStages, faintStages, growingStages, rareStages, runStages } from './stages.js';
 import { isNoiseLike } from './steadiness.js';
@@ -15,17 +16,32 @@ import { isNoiseLike } from './steadiness.js';
 /** The network's guesses at the pulse in one of the boxes, likeliest first. */
 export type Guesser = (boxIndex: number) => Promise<Candidate[]>;
 
-/** A box misses a part of the pulse if that part holds this share of its energy. */
-const MISSED_PART = 0.3;
+/** Something next to a fit may be more of the same pulse if it has this share of its power, and is this near. */
+const NEIGHBOUR = { power: 0.5, gap: 0.05 };
 
-/** The whole pulse's scope. A box may hold only the narrower of two parts, and then the other is in what a fit leaves. */
-function wholeScope(contest: Contest): Scope {
-  const { leader, samples, box } = contest;
-  const scope = scopeOfBox(samples, box);
-  if (!leader) return scope;
+/** A box may leave out a first or last stretch that lies in another band. It shows in what the fit leaves. */
+function widerBox(contest: Contest): Box | undefined {
+  const { leader, box } = contest;
+  if (!leader) return undefined;
   const { missed, energy, residual } = contest.leftoverOf(leader);
-  if (missed - energy < MISSED_PART * leader.energy) return scope;
-  return scopeOfBox(samples, unionOf(box, findBoxes(residual, 1)[0]));
+  if (missed < energy + NEIGHBOUR.gap * leader.energy) return undefined;
+  const length = box.end - box.first;
+  const ends = [
+    sliceIq(residual, Math.max(0, box.first - length), box.first),
+    sliceIq(residual, box.end, box.end + length),
+  ];
+  const neighbours = ends.flatMap((stretch, side) => {
+    if (sampleCount(stretch) < NEIGHBOUR.gap * length) return [];
+    const [{ first, end, low, high }] = findBoxes(stretch, 1);
+    const origin = side === 0 ? box.first - sampleCount(stretch) : box.end;
+    const found = { first: origin + first, end: origin + end, low, high };
+    const gap = side === 0 ? box.first - found.end : found.first - box.end;
+    const power = energyInBox(residual, found).energy / (end - first);
+    return gap < NEIGHBOUR.gap * length && power > (NEIGHBOUR.power * leader.energy) / leader.candidate.pw
+      ? [found]
+      : [];
+  });
+  return neighbours.length > 0 ? neighbours.reduce(unionOf, box) : undefined;
 }
 
 /** Follows each guess of a kind not tried yet. */
@@ -74,10 +90,14 @@ export async function search(contest: Contest, boxes: readonly Box[], hints: rea
     if (!contest.isLocked) runStages(contest, [...faintStages(contest), ...growingStages(contest, scope)]);
   }
 
-  if (contest.hasRoom) {
-    const whole = wholeScope(contest);
-    if (whole.start !== scope.start || whole.end !== scope.end) hybrids = new HybridSearches(contest, whole);
-    runStages(contest, [...hybrids.behindRestarts(), ...rareStages(contest, scope), ...hybrids.blind()]);
+  if (contest.isOpen) {
+    const box = widerBox(contest);
+    const whole = box ? scopeOfBox(samples, box) : scope;
+    if (box) hybrids = new HybridSearches(contest, whole);
+    runStages(contest, [...(box ? commonStages(contest, whole) : []), ...hybrids.behindRestarts()]);
+    runStages(contest, [...rareStages(contest, whole), ...hybrids.blind()]);
+    const late = box ? undefined : widerBox(contest);
+    if (late) runStages(contest, new HybridSearches(contest, scopeOfBox(samples, late)).blind());
   }
   for (const stage of hybrids.behindRestarts()) contest.add(stage());
   contest.add(closeRivals(contest, scope));
