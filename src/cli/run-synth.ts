@@ -4,6 +4,7 @@ import { InputError, UsageError } from '../compiler/errors.js';
 import { showQuantity } from '../compiler/print-number.js';
 import type { Block, Scene, Waveform } from '../compiler/program.js';
 import { selectBlocks } from '../compiler/select.js';
+import { trialPaths } from '../dataset/trial-tables.js';
 import { loadSpec } from '../io/spec.js';
 import { outputFormatOf } from '../io/write.js';
 import { MOST_ANNOTATIONS, type Synthesised, type SynthOptions, synthesiseToFile } from '../io/write-rendering.js';
@@ -37,6 +38,9 @@ function checkFlags({ output, datatype, count, snr = 0, level = 0, pulses }: Syn
   if (Math.abs(snr) > MOST_SNR_DB) throw new UsageError(`--snr must be from -${MOST_SNR_DB} to ${MOST_SNR_DB} dB`);
   if (level > 0) throw new UsageError(`--level ${level} would clip: it must be 0 dBFS or less`);
   if (pulses !== undefined && !/\.csv$/i.test(pulses)) throw new UsageError('the name after --pulses must end in .csv');
+  if (count !== undefined && pulses !== undefined && resolve(pulses) === resolve(trialPaths(output, count).table)) {
+    throw new UsageError(`${pulses} will be the table of trials, so --pulses needs another name`);
+  }
   outputFormatOf(output, datatype);
 }
 

@@ -14,12 +14,13 @@ class Rota {
 
   constructor(weights: readonly number[]) {
     const total = weights.reduce((sum, weight) => sum + weight, 0);
-    const turnsIn = (length: number): number[] => weights.map((weight) => (weight * length) / total);
-    const isWhole = (weight: number, length: number): boolean =>
-      Math.abs((weight * length) / total - Math.round((weight * length) / total)) < 1e-9;
+    const fits = (weight: number, length: number): boolean => {
+      const turns = (weight * length) / total;
+      return Math.abs(turns - Math.round(turns)) <= 1e-9 * turns;
+    };
     let length = 1;
-    while (length < LONGEST_CYCLE && !weights.every((weight) => isWhole(weight, length))) length++;
-    this.turnsEach = turnsIn(length).map((turns) => (turns > 0 ? Math.max(1, Math.round(turns)) : 0));
+    while (length < LONGEST_CYCLE && !weights.every((weight) => fits(weight, length))) length++;
+    this.turnsEach = weights.map((weight) => (weight > 0 ? Math.max(1, Math.round((weight * length) / total)) : 0));
     this.cycle = this.turnsEach
       .flatMap((turns, option) =>
         Array.from({ length: turns }, (_, turn) => ({ option, turn, due: (turn + 0.5) / turns })),

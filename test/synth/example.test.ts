@@ -127,3 +127,8 @@ test('a seed keeps its examples from one release to the next', () => {
     ]
   `);
 });
+
+test('a weight too small for the cycle stays rare', () => {
+  const dataset = datasetOf('length 8 count 100000 class rare weight 1e-12 { noise } class usual { noise }');
+  expect(tallyOf(dataset).classes).toEqual([1, 99_999]);
+});

@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { compileOrThrow } from '../../src/compiler/compile.js';
 import { spectrumOf } from '../../src/dsp/fft.js';
+import { Rendering } from '../../src/synth/rendering.js';
 import {
   bandPower,
   correlation,
@@ -126,6 +128,13 @@ test('a tone is on only when it is asked to be', () => {
     '1.000',
     '0.000',
   ]);
+});
+
+test('a tone that misses the band, where that is allowed, does not alias', () => {
+  const { blocks } = compileOrThrow('scene s { fs 10 duration 1ms interferer tone cf 7 snr 30 }', {
+    allowOutOfBand: true,
+  });
+  expect(meanPower(new Rendering(blocks, { skipOutOfBand: true }).window())).toBeCloseTo(1, 1);
 });
 
 test('an interferer is there as often as its chance says', () => {

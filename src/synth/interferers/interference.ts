@@ -32,6 +32,8 @@ function tone({ carrierHz, sampleRateHz, power }: StationSettings, draws: Draws)
   const cyclesPerSample = carrierHz / sampleRateHz;
   return {
     addTo(out, first) {
+      // The receiver's own filter stops what would alias.
+      if (Math.abs(cyclesPerSample) > 0.5) return;
       const samples = toneSamples.subarray(0, out.length);
       writeTone(samples, cyclesPerSample, phaseCycles + first * cyclesPerSample, Math.sqrt(power));
       addInto(out, samples);
