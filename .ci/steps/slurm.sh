@@ -80,8 +80,12 @@ check_parse() {
   sig2text parse "${files[@]}" --json --slurm 4 --wait | diff alone.jsonl -
 }
 
+# Times differ from run to run, and every other figure must not.
 check_eval() {
-  :
+  local score=(eval "my spec's.radar" --single --snr 0,10 --count 6 --json)
+  local untimed='JSON.stringify(JSON.parse(fs.readFileSync(0)), (key, value) => (/seconds/i.test(key) ? 0 : value), 1)'
+  sig2text "${score[@]}" | node -p "$untimed" >alone.json
+  sig2text "${score[@]}" --slurm 2 --wait | node -p "$untimed" | diff alone.json -
 }
 
 start_cluster
