@@ -20,8 +20,11 @@ export interface State {
   nearestChoice(token: number): number;
 }
 
+/** Each Costas prefix is a state, so a long run would keep finding new ones. Past this many, they are built afresh. */
+const MAX_STATES = 20_000;
+
 export class Automaton {
-  readonly start: Move;
+  private first: Move | undefined;
   private readonly semantics: Semantics;
   private readonly terminals: readonly (number | undefined)[];
   private readonly states = new Map<string, State>();
@@ -33,7 +36,14 @@ export class Automaton {
     this.terminals = Array.from({ length: vocabularySize(vocabulary) }, (_, token) =>
       token < words.length ? terminalOf(words[token]) : NUMBER_TERMINAL,
     );
-    this.start = this.moveTo(this.stateOf(sentenceSyntax(), NOTHING_SAID));
+  }
+
+  get start(): Move {
+    if (!this.first || this.states.size > MAX_STATES) {
+      this.states.clear();
+      this.first = this.moveTo(this.stateOf(sentenceSyntax(), NOTHING_SAID));
+    }
+    return this.first;
   }
 
   private successor(syntax: SyntaxState, meaning: Meaning, token: number): [SyntaxState, Meaning] | undefined {
