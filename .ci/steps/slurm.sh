@@ -75,14 +75,14 @@ check_parse() {
   for index in 0 1 2; do
     sig2text synth "FM LFM cf 1$index B 5" --snr 10 --pad 10 -o "${files[index]}"
   done
-  sig2text parse "${files[@]}" --json >alone.jsonl
+  sig2text parse "${files[@]}" --model none --json >alone.jsonl
   [[ $(wc -l <alone.jsonl) == 3 ]] || fail "parse did not find three pulses"
-  sig2text parse "${files[@]}" --json --slurm 4 --wait | diff alone.jsonl -
+  sig2text parse "${files[@]}" --model none --json --slurm 4 --wait | diff alone.jsonl -
 }
 
 # Times differ from run to run, and every other figure must not.
 check_eval() {
-  local score=(eval "my spec's.radar" --single --snr 0,10 --count 6 --json)
+  local score=(eval "my spec's.radar" --model none --single --snr 0,10 --count 6 --json)
   local untimed='JSON.stringify(JSON.parse(fs.readFileSync(0)), (key, value) => (/seconds/i.test(key) ? 0 : value), 1)'
   sig2text "${score[@]}" | node -p "$untimed" >alone.json
   sig2text "${score[@]}" --slurm 2 --wait | node -p "$untimed" | diff alone.json -
