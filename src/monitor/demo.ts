@@ -10,6 +10,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../compiler/errors.js';
 import type { Scene } from '../compiler/program.js';
 import { selectBlocks } from '../compiler/select.js';
+import { dbToAmplitude, scaleBy } from '../dsp/arithmetic.js';
 import type { Iq } from '../dsp/iq.js';
 import { loadBackgrounds } from '../io/backgrounds.js';
 import { packagePath } from '../io/package-files.js';
@@ -39,14 +40,14 @@ type Playing = DemoOptions & { readonly playS: number };
 
 /** The harbour hears the scene as written. The town watches the next channel up, and the hills hide the radar. */
 const SENSORS = [
-  { name: 'Harbour', latitude: 53.34, longitude: -6.2, rangeM: 6000, channel: 0, hearsRadar: true },
-  { name: 'Town', latitude: 53.355, longitude: -6.265, rangeM: 7000, channel: 1, hearsRadar: false },
-  { name: 'Hills', latitude: 53.325, longitude: -6.36, rangeM: 6500, channel: 0, hearsRadar: false },
+  { name: 'Harbour', latitude: 53.34, longitude: -6.2, rangeM: 6000, channel: 0, gainDb: -45, hearsRadar: true },
+  { name: 'Town', latitude: 53.355, longitude: -6.265, rangeM: 7000, channel: 1, gainDb: -50, hearsRadar: false },
+  { name: 'Hills', latitude: 53.325, longitude: -6.36, rangeM: 6500, channel: 0, gainDb: -54, hearsRadar: false },
 ];
 const USERS = [
   { name: 'Port LTE', latitude: 53.365, longitude: -6.215 },
   { name: 'Campus WLAN', latitude: 53.3, longitude: -6.335 },
-  { name: 'Ferry', latitude: 53.3, longitude: -6.12 },
+  { name: 'Ferry', latitude: 53.3, longitude: -6.09 },
 ];
 /** A scene with no frequency of its own is put in the CBRS band. */
 const STAND_IN_CENTER_HZ = 3.56e9;
@@ -70,7 +71,9 @@ async function* play(scene: Scene, sensor: number, centerHz: number, options: Pl
       const step = CHUNK_SAMPLES * Math.min(MAX_CHUNKS_PER_TICK, chunks);
       for (let first = 0; first < rendering.sampleCount; first += step) {
         const tick = pause(Math.max(TICK_S, (playS * step) / rendering.sampleCount), signal);
-        yield rendering.window(first, first + step);
+        const samples = rendering.window(first, first + step);
+        scaleBy(samples, dbToAmplitude(SENSORS[sensor].gainDb));
+        yield samples;
         await tick;
       }
     }
@@ -121,8 +124,8 @@ async function runNetwork(url: string, folder: string, options: Playing): Promis
   }));
   options.onReady(`${url}/#token=${(await admin.addAccount({ role: 'viewer', name: 'Viewer' })).token}`);
 
-  const sensors = SENSORS.map(async ({ channel, hearsRadar, ...site }, index) => {
-    const client = await enrol({ role: 'sensor', ...site });
+  const sensors = SENSORS.map(async ({ name, latitude, longitude, rangeM, channel, hearsRadar }, index) => {
+    const client = await enrol({ role: 'sensor', name, latitude, longitude, rangeM });
     const feeds = play(
       hearsRadar ? scene : { ...scene, signals: [] },
       index,
@@ -135,7 +138,7 @@ async function runNetwork(url: string, folder: string, options: Playing): Promis
       feeds,
       intervalS: REPORT_INTERVAL_S,
       signal,
-      log: (line) => log(`${site.name}: ${line}`),
+      log: (line) => log(`${name}: ${line}`),
     });
   });
   const users = USERS.map(async ({ name, ...place }) => {

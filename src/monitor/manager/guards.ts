@@ -39,7 +39,9 @@ export class Guards {
   allow(roles: readonly Role[], maxBytes: number = MAX_BODY_BYTES): MiddlewareHandler<Environment> {
     const limitSize = bodyLimit({
       maxSize: maxBytes,
-      onError: () => {
+      onError: (context) => {
+        // The rest of the body is never read, so the connection cannot be used again.
+        context.header('Connection', 'close');
         throw new HTTPException(413, { message: `the body may hold at most ${maxBytes} bytes` });
       },
     });

@@ -66,7 +66,7 @@ export async function startManager(options: ManagerOptions): Promise<Manager> {
   // To Node, an empty host means every address.
   const host = options.host || DEFAULT_HOST;
   const store = openStore(folder, { ...DEFAULT_POLICY, ...options.policy }, options.now);
-  const listener = getRequestListener(createApp(store, rateLimit, log).fetch, { overrideGlobalObjects: false });
+  const listener = getRequestListener(createApp(store, rateLimit, log).fetch);
   const upkeep = (): void => {
     try {
       reviewGrants(store);

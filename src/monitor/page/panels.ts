@@ -47,7 +47,7 @@ function sensorTable(sensors: readonly Sensor[], { watches, closures }: Evidence
     const until = closedUntil.get(id);
     const quiet = latest ? `${showSpan(at - latest.endedAt)} ago` : 'no report';
     const state = until
-      ? html`${badge('closed', 'radar')} <span class="note">closed for ${showSpan(until - at)}</span>`
+      ? html`${badge('closed', 'radar')} <span class="note">reopens in ${showSpan(until - at)}</span>`
       : watching.has(id)
         ? badge('clear')
         : html`${badge('stale')} <span class="note">${quiet}</span>`;

@@ -16,7 +16,7 @@ h2{margin:0 auto 0 0;padding:0;border:0;font-size:15px}
 main{display:grid;grid-template-columns:minmax(0,4fr) minmax(0,3fr);gap:12px}
 section,.tile,form{background:var(--paper);border:1px solid var(--grid);border-radius:10px;padding:12px 16px}
 .wide{grid-column:1/-1}
-.side{display:grid;gap:12px;grid-template-rows:auto 1fr}
+.side{display:grid;gap:12px;grid-template:auto 1fr/minmax(0,1fr)}
 #tiles{display:grid;grid-template-columns:repeat(auto-fit,minmax(150px,1fr));gap:12px}
 .tile{color:var(--faint);padding:10px 16px}
 .tile b{display:block;font-size:21px;line-height:1.3;color:var(--ink)}
@@ -30,7 +30,7 @@ button:hover,button[aria-pressed=true]{border-color:var(--accent);color:var(--ac
 form{max-width:460px;margin:12vh auto;padding:20px 24px}
 input{flex:1;min-width:0}
 #grants,#sensors{max-height:250px;overflow:auto}
-#timeline{overflow-x:auto}
+#timeline{overflow-x:auto;direction:rtl}
 table{width:100%;margin:0;font-size:13px}
 th{position:sticky;top:0;background:var(--paper);font-size:12px}
 th,td{padding:5px 12px 5px 0;overflow-wrap:break-word}
@@ -53,7 +53,7 @@ background:color-mix(in srgb,var(--tone) 13%,var(--paper))}
 color-mix(in srgb,var(--accent) 80%,var(--paper)))}
 .key.hatch{border:1px solid var(--bad);background:repeating-linear-gradient(135deg,var(--bad) 0 1px,transparent 1px 4px)}
 .figure{display:block;width:100%}
-.timeline{min-width:760px}
+.timeline{min-width:760px;direction:ltr}
 .patterns{position:absolute;width:0;height:0}
 .patterns rect{fill:var(--bad);opacity:.14}
 .patterns path{stroke:var(--bad);stroke-width:1.5;opacity:.6}
@@ -70,4 +70,5 @@ color-mix(in srgb,var(--accent) 80%,var(--paper)))}
 .cursor{stroke:var(--ink);stroke-width:1.5}
 main.outdated{opacity:.4}
 ${shadeRules.join('\n')}
-@media (max-width:940px){main{grid-template-columns:minmax(0,1fr)}body{padding:12px}}`;
+@media (max-width:940px){main{grid-template-columns:minmax(0,1fr)}body{padding:12px}}
+@media (max-width:560px){td .note{display:block}.figure .label{font-size:19px}h1{font-size:17px}}`;
