@@ -33,6 +33,9 @@ export interface DatasetFlags extends ShardFlags {
 /** A dry run makes about this many samples to learn the size of a label. */
 const DRY_RUN_SAMPLES = 2 ** 20;
 
+/** Wide enough for a sentence over each picture. */
+const PREVIEW = { perClass: 3, width: 1400 } as const;
+
 const say = (message: string): boolean => process.stderr.write(`${message}\n`);
 
 async function printDryRun(dataset: Dataset, folder: string | undefined, options: BuildOptions): Promise<void> {
@@ -64,9 +67,10 @@ async function printDryRun(dataset: Dataset, folder: string | undefined, options
 
 async function writePreview(dataset: Dataset, path: string): Promise<void> {
   const { pictureFormatOf, writePicture } = await import('../io/picture.js');
-  const { previewDataset } = await import('../dataset/preview.js');
+  const { datasetPicture } = await import('../plot/dataset-picture.js');
   pictureFormatOf(path);
-  await writePicture(path, previewDataset(dataset, await loadBackgrounds([dataset])), { scale: 1 });
+  const options = { ...PREVIEW, backgrounds: await loadBackgrounds([dataset]) };
+  await writePicture(path, datasetPicture(dataset, options), { scale: 1 });
   say(`wrote ${path}`);
 }
 

@@ -109,7 +109,7 @@ describe('dataset', () => {
     });
     const { stdout } = run('dataset', 'd.radar', '-o', 'out', '--count', '1e6', '--dry-run', '--preview', 'p.svg');
     expect(stdout).toMatch(/size: 8 GB in 123 shards.*\nclass a {2}750000\nclass b {2}250000\n$/);
-    expect(text('p.svg').match(/>[ab] #\d+/g)).toHaveLength(6);
+    expect(text('p.svg').match(/>(a, 0[^<]*dB|b)</g)).toHaveLength(6);
     expect(readdirSync(cwd)).toEqual(['d.radar', 'p.svg']);
   });
 
