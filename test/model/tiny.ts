@@ -1,6 +1,7 @@
 import { Random } from '../../src/dsp/random.js';
-import { imageSize } from '../../src/model/networks/architecture.js';
+import { type Architecture, imageSize } from '../../src/model/networks/architecture.js';
 import { sig2textTask } from '../../src/model/networks/sig2text.js';
+import { sizeOf } from '../../src/model/task.js';
 import { gatherBatch } from '../../src/model/training/serve-examples.js';
 
 export const TINY = {
@@ -31,9 +32,9 @@ export const TINY_PAPER = {
 
 export const RECIPE = { optimiser: 'adamw', batchSize: 4, rate: 0.01, weightDecay: 0.1, seed: 1, heldOut: 4 } as const;
 
-export function randomExample(architecture, index: number) {
+export function randomExample(architecture: Architecture, index: number) {
   const random = new Random(index);
-  const list = (length, draw) => Array.from({ length }, (_, place) => draw(place));
+  const list = (length: number, draw: (place: number) => number) => Array.from({ length }, (_, place) => draw(place));
   const tokens = () => list(architecture.steps, () => random.integer(0, architecture.vocabularySize - 1));
   return {
     image: list(imageSize(architecture), () => random.normal()),
@@ -46,10 +47,22 @@ export function randomExample(architecture, index: number) {
   };
 }
 
-export function randomBatch(architecture, size: number) {
+export function randomBatch(architecture: Architecture, size: number) {
   return gatherBatch(sig2textTask(architecture).inputs, [...Array(size).keys()], (index) =>
     randomExample(architecture, index),
   );
+}
+
+export function noise(shape: readonly number[]) {
+  const random = new Random(...shape);
+  return Float32Array.from({ length: sizeOf(shape) }, () => random.normal());
+}
+
+/** JMRPE-Net on so few samples that its LSTM takes two steps. */
+export function recurrentCase() {
+  const model = { kind: 'heads', body: { samples: 400 }, types: ['LFM', 'Sin'], units: { cf: 1 } } as const;
+  const type = Float32Array.of(1, 0, 0, 1, 1, 0, 1, 0);
+  return { model, batch: { samples: noise([4, 400]), type, values: noise([4]), present: Float32Array.of(1, 1, 0, 1) } };
 }
 
 /** The largest difference, as a share of the largest value. */

@@ -1,25 +1,18 @@
 import * as tf from '@tensorflow/tfjs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Random } from '../../src/dsp/random.js';
 import { headsTask } from '../../src/model/baselines/networks.js';
 import { conv1d, conv2d, dense, maxPool, meanPool } from '../../src/model/layers.js';
 import { sig2textTask } from '../../src/model/networks/sig2text.js';
 import { openGraph } from '../../src/model/runtime.js';
-import { sizeOf } from '../../src/model/task.js';
 import { trace } from '../../src/model/trace/trace.js';
 import { eagerDevice, openDevice } from '../../src/model/training/devices.js';
 import { layoutOf, randomWeights, valuesIn } from '../../src/model/training/layout.js';
 import { freshState, Learner } from '../../src/model/training/learner.js';
-import { RECIPE, randomBatch, relativeError, TINY, TINY_PAPER } from './tiny.js';
+import { noise, RECIPE, randomBatch, recurrentCase, relativeError, TINY, TINY_PAPER } from './tiny.js';
 
 tf.env().set('PROD', true);
 const eager = eagerDevice('cpu', 'TensorFlow.js');
-
-function noise(shape) {
-  const random = new Random(...shape);
-  return Float32Array.from({ length: sizeOf(shape) }, () => random.normal());
-}
 
 /** After one step of SGD with no decay, the momentum is the gradient. */
 async function gradientOn(device, task, batch) {
@@ -48,10 +41,8 @@ test.each([TINY, TINY_PAPER])('traced and eager gradients agree, with the norm $
 });
 
 test("JMRPE-Net's recurrent layers trace with their gradients", async () => {
-  const task = headsTask({ kind: 'heads', body: { samples: 400 }, types: ['LFM', 'Sin'], units: { cf: 1 } });
-  const type = Float32Array.of(1, 0, 0, 1, 1, 0, 1, 0);
-  const batch = { samples: noise([4, 400]), type, values: noise([4]), present: Float32Array.of(1, 1, 0, 1) };
-  await expectTracedLikeEager(task, batch);
+  const { model, batch } = recurrentCase();
+  await expectTracedLikeEager(headsTask(model), batch);
 });
 
 test('gradients agree with finite differences', async () => {
@@ -94,4 +85,17 @@ test("a long sum cut into parts for a GPU gives the whole one's product", async 
   expect(cut).not.toEqual(whole);
   const productOf = async (file) => (await (await openGraph(file)).run(inputs)).product;
   expect(relativeError(await productOf(cut), await productOf(whole))).toBeLessThan(1e-5);
+});
+
+test('eager steps leave no tensor behind', async () => {
+  const task = sig2textTask({ ...TINY, decoderLayers: 1 });
+  const [layout, batch] = [await layoutOf(task), await randomBatch(TINY, 1)];
+  const before = tf.memory().numTensors;
+  const recipe = { ...RECIPE, batchSize: 1 };
+  const learner = await Learner.open(eager, task, layout, recipe, freshState(randomWeights(layout, 1)));
+  for (const step of [0, 1]) await learner.learn(batch, 0.01, step);
+  await learner.readMetrics();
+  await learner.validate([batch], 1);
+  await learner.release();
+  expect(tf.memory().numTensors).toBe(before);
 });

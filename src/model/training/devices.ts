@@ -1,4 +1,5 @@
 /** Where graphs run in training. Every device runs the same definition: traced for ONNX Runtime, or as it is. */
+import { createRequire } from 'node:module';
 import * as tf from '@tensorflow/tfjs';
 import type * as Ort from 'onnxruntime-web';
 import { InputError } from '../../compiler/errors.js';
@@ -109,9 +110,11 @@ async function openTensorFlow(name: 'cuda' | 'tensorflow'): Promise<Device> {
   // The binding brings its own copy of TensorFlow.js, which warns of every kernel that this copy has registered.
   tf.env().set('PROD', true);
   process.env.TF_CPP_MIN_LOG_LEVEL ??= '2';
-  await import(binding).catch((error) => {
+  try {
+    createRequire(import.meta.url)(binding);
+  } catch (error) {
     throw new InputError(`--device ${name} needs ${binding} (npm install ${binding}): ${firstLine(error)}`);
-  });
+  }
   await tf.setBackend('tensorflow');
   if (name === 'cuda' && !(tf.backend() as { isUsingGpuDevice?: boolean }).isUsingGpuDevice) {
     throw new InputError(`--device cuda: ${binding} is installed, but TensorFlow found no CUDA GPU`);
