@@ -1,6 +1,6 @@
 /** Names and measures the one pulse in a short capture: the network proposes, and the synthesiser's laws prove. */
 import { printPulse } from '../compiler/print-pulse.js';
-import { bandOf, type Pulse } from '../compiler/pulse.js';
+import { bandOf } from '../compiler/pulse.js';
 import type { FoundBox } from '../dsp/find/box.js';
 import { findBoxes } from '../dsp/find/boxes.js';
 import { type Capture, sampleCount } from '../dsp/iq.js';
@@ -9,7 +9,7 @@ import type { Proposer } from '../model/proposer.js';
 import type { Candidate } from './fit/candidate.js';
 import { Contest } from './fit/contest.js';
 import { heldBy } from './fit/measure.js';
-import { search } from './fit/search.js';
+import { type Hint, search } from './fit/search.js';
 import { unknownReport, verdictOf } from './fit/verdict.js';
 import { View } from './fit/view.js';
 import type { PulseReport } from './report.js';
@@ -22,7 +22,7 @@ export interface DescribeOptions {
   /** Report the network's best guess as it stands. */
   readonly modelOnly?: boolean;
   /** Earlier pulses of the same train, which are tried first. */
-  readonly hints?: readonly Pulse[];
+  readonly hints?: readonly Hint[];
 }
 
 /** The network's values have 128 levels, which this many digits hold on any carrier. */
@@ -73,7 +73,7 @@ export async function describePulse(capture: Capture, options: DescribeOptions =
     const proposals = (await proposer?.propose(capture, boxes[index])) ?? [];
     return proposals.map(({ pulse, startS }) => view.candidateOf(pulse, startS));
   };
-  const earlier = hints.map((hint) => view.candidateOf(hint, 0));
+  const earlier = hints.map(({ parts, pw, explained }) => ({ ...view.candidateOf({ parts, pw }, 0), explained }));
   await search(contest, places, earlier, guess);
   return verdictOf(view, contest, box);
 }

@@ -3,7 +3,7 @@ import type { Part } from '../../compiler/pulse.js';
 import type { Iq } from '../../dsp/iq.js';
 import { type Candidate, edgesOf, partOf, retuned, type Scope } from './candidate.js';
 import { findSweeps, linearChirp, type Sweeps, smoothChirp, sweepsOf } from './chirps.js';
-import { type Code, commonCodes, type Match, matchCode, shortlist } from './code-bank.js';
+import { type Code, commonCodes, type Match, matchCode, shortlist, sweptCycles } from './code-bank.js';
 import { hopSpectra } from './hops.js';
 import { newton } from './newton.js';
 import { COMMON_STATES, searchPolytime } from './polytime.js';
@@ -42,8 +42,8 @@ function strongestLine(samples: Iq, scope: Scope): Line | undefined {
 }
 
 /** Whether a code could add this much to a chirp's slope. */
-function canAdd({ part, steps }: Code, cycles: number): boolean {
-  const own = part.seg_num === undefined ? steps : part.seg_num ** 2;
+function canAdd({ part }: Code, cycles: number): boolean {
+  const own = sweptCycles(part);
   return Math.abs(cycles) <= own + SLOPE_SLACK && (own <= CHIRP_LIKE_STEPS || Math.abs(cycles) >= own - SLOPE_SLACK);
 }
 

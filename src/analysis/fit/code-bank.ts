@@ -1,6 +1,6 @@
 /** Every named phase code against the samples, each over all carriers at once by one small FFT. */
 import { MODULATION_NAMES, type ModulationName, modulationOf } from '../../../grammar/catalogue.js';
-import type { ScalarName } from '../../../grammar/parameters.js';
+import type { ScalarName, Sweep } from '../../../grammar/parameters.js';
 import { type Part, slotCount } from '../../compiler/pulse.js';
 import { isValidValue } from '../../compiler/validity.js';
 import { energyOf, type Iq } from '../../dsp/iq.js';
@@ -29,6 +29,7 @@ export interface Match {
   readonly value: number;
 }
 
+const LONGEST_RARE = 32;
 const FEWEST_CELLS = 32;
 const MOST_UNEVEN_CELLS = 512;
 /** Codes within this share and these nats of the best get the next, dearer, look. */
@@ -90,11 +91,33 @@ export function commonCodes(): Code[] {
   return common;
 }
 
-export function rareCodes(): Code[] {
-  const isWanted = (part: Part): boolean =>
-    !isCommon(part) && (slotCount(part) <= 64 || (slotCount(part) <= 1024 && Math.sqrt(slotCount(part)) % 1 === 0));
-  rare ??= namedCodes(1024, 8).filter(isWanted).map(codeOf);
-  return rare;
+/** The other short codes whose band could be this many cycles over the pulse. Longer ones are found by their chirp. */
+export function rareCodes(cycles: number): Code[] {
+  rare ??= namedCodes(LONGEST_RARE, 8)
+    .filter((part) => !isCommon(part) && slotCount(part) <= LONGEST_RARE)
+    .map(codeOf);
+  return rare.filter(({ part }) => sweptCycles(part) < 2 * cycles + 8 && sweptCycles(part) > cycles / 40);
+}
+
+/** About how many cycles of bandwidth over its length a named code sweeps. */
+export function sweptCycles(part: Part): number {
+  return part.seg_num === undefined ? slotCount(part) : part.seg_num ** 2;
+}
+
+/** The named codes, in one sweep, of about this many chips. */
+export function codesNear(chips: number, sweep: Sweep): Code[] {
+  const reach = Math.min(8, 2 + Math.ceil(chips / 100));
+  const lengths = Array.from({ length: 2 * reach + 1 }, (_, index) => Math.round(chips) - reach + index);
+  const orders = [Math.floor, Math.ceil].map((round) => round(Math.sqrt(chips)));
+  const isNear = (part: Part): boolean => Math.abs(slotCount(part) - chips) <= Math.max(reach, 2 * Math.sqrt(chips));
+  return MODULATION_NAMES.filter((type) => String(modulationOf(type).parameters) === 'code_length')
+    .flatMap((type) =>
+      [...new Set([...lengths, ...orders, ...orders.map((order) => order ** 2)])]
+        .filter((code_length) => isValidValue(type, 'code_length', code_length))
+        .map((code_length) => ({ type, cf: 0, sweep, code_length })),
+    )
+    .filter(isNear)
+    .map(codeOf);
 }
 
 /** How well a code matches a running sum between two edges, at its best carrier. */

@@ -16,6 +16,8 @@ const FAULT_FREEDOM = 12;
 const OVERHANG = 0.05;
 /** With less than this share of its energy left over, a fit leaves no room for a better one. */
 const SLIGHT_SHARE = 0.002;
+/** The most that a real transmitter's phase errors leave unexplained. */
+const ROUGH_SHARE = 0.12;
 /** Below this many deviations of the whole band's energy, as much again could hide in the noise. */
 const STRONG_SIGMAS = 3.5;
 /** Noise alone stays below the first of these, and a lock on part of a faint pulse below the second. */
@@ -104,6 +106,16 @@ export class Contest {
     const { leader } = this;
     if (!leader || isWritten(leader)) return false;
     return (this.isExplained && this.isStrong) || (leader === this.confirmed && this.isLocked);
+  }
+
+  /** Whether the leader is a real transmitter's pulse, whose faults are too great for a second part to pay its way. */
+  get isRough(): boolean {
+    const { leader } = this;
+    return (
+      leader !== undefined &&
+      !isWritten(leader) &&
+      this.shareLeft < Math.min(ROUGH_SHARE, leader.ripple / leader.energy)
+    );
   }
 
   /** Whether rarer waveforms are worth trying. */

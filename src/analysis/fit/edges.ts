@@ -25,7 +25,7 @@ function amplitudeInside(candidate: Candidate, edge: number, inwards: 1 | -1): {
     const [nearRe, nearIm] = [running.re / length, running.im / length];
     if (((nearRe - re) ** 2 + (nearIm - im) ** 2) * length > UNEVEN_NATS) [re, im] = [nearRe, nearIm];
   }
-  const raise = Math.max(1, least / Math.max(Number.MIN_VALUE, Math.hypot(re, im)));
+  const raise = Math.max(1, least / (Math.hypot(re, im) || 1));
   return { re: re * raise, im: im * raise };
 }
 

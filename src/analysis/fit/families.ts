@@ -15,7 +15,7 @@ import {
   type Scope,
 } from './candidate.js';
 import { findSweeps, lockSweeps, type Sweeps, smoothChirp, sweepsOf, sweepsOfSlope } from './chirps.js';
-import { type Code, codeOf, commonCodes, searchCodes } from './code-bank.js';
+import { type Code, codeOf, codesNear, commonCodes, searchCodes } from './code-bank.js';
 import { harmonicOf } from './harmonics.js';
 import { countHops, findHopTrains } from './hop-count.js';
 import { searchHops } from './hops.js';
@@ -34,11 +34,14 @@ export const WEAK_ENERGY = 600;
 /** A guess's sweep and period are off by at most this share, or more for a weak pulse. */
 const GUESS_SHARE = 0.06;
 const MOST_REPEATS = 8;
+const MOST_CHIPS = 4096;
 /** Less than this, in nats or in standard deviations, is what a search finds in noise. */
 const CHANCE_ENERGY = 12;
 const CHANCE_TRACK = 4.5;
 /** A track with less than this share of the pulse's energy is a part of something else. */
 const LEAST_TRACK = 0.45;
+/** A shallow sweep's track looks much the same whatever its shape. */
+const CLOSE_TRACK = 0.96;
 /** A sweep of fewer cycles than this could be a phase code's. */
 export const MOST_CODE_CYCLES = 160;
 
@@ -117,9 +120,10 @@ function lockTracks(samples: Iq, tracks: readonly Track[], scope: Pick<Scope, 'r
     .filter(({ value, energy }) => value > Math.max(CHANCE_TRACK, 0.75 * best) && energy > LEAST_TRACK * scope.energy)
     .sort((a, b) => b.value - a.value);
   const fits: Fit[] = [];
-  for (const track of likely.slice(0, 3)) {
+  for (const [index, track] of likely.slice(0, 3).entries()) {
     fits.push(...lockTrack(samples, track, scope.reach));
-    if (fits.some(({ energy }) => energy > 0.7 * Math.max(track.energy, WEAK_ENERGY / 3))) break;
+    const isHeld = fits.some(({ energy }) => energy > 0.7 * Math.max(track.energy, WEAK_ENERGY / 3));
+    if (isHeld && !(likely[index + 1]?.value > CLOSE_TRACK * track.value)) break;
   }
   return fits;
 }
@@ -197,15 +201,10 @@ export function searchCurvedChirps(samples: Iq, scope: Scope, { candidate }: Fit
   return best ? [best] : [];
 }
 
-/** The chirp-like codes of any length near the one that a chirp's sweep implies. */
-export function codesOfChirp({ candidate }: Fit, scope: Scope): Code[] {
-  const { slope } = sweepsOf(candidate);
-  const chips = Math.round(Math.abs(slope) * (scope.end - scope.start) ** 2);
-  const reach = Math.min(8, 2 + Math.ceil(chips / 100));
-  const lengths = Array.from({ length: 2 * reach + 1 }, (_, index) => chips - reach + index);
-  return lengths
-    .filter((length) => length > 1 && length < (scope.end - scope.start) / 1.5 && length <= 4096)
-    .flatMap((code_length) => (['P3', 'P4'] as const).map((type) => codeOf(partOf(type, 0, { code_length }, slope))));
+/** The chirp-like codes whose number of chips is what a chirp's slope implies. */
+export function codesOfChirp({ candidate }: Fit, { start, end }: Scope): Code[] {
+  const chips = Math.abs(sweepsOf(candidate).slope) * (end - start) ** 2;
+  return chips < Math.min(MOST_CHIPS, (end - start) / 1.5) ? codesNear(chips, candidate.parts[0].sweep) : [];
 }
 
 /** What the searches of one family have in common, so that two guesses of a kind cost one search. */

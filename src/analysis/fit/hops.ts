@@ -23,6 +23,9 @@ const SPACINGS_TRIED = 3;
 /** A peak within this share of a hop's resolution is on the grid. */
 const ON_GRID = 0.3;
 const MOST_STEP_LEVELS = 128;
+/** A code is worth timing if it collects these shares of its hops' peaks and of the pulse's energy. */
+const LEAST_OF_PEAKS = 0.8;
+const LEAST_OF_PULSE = 0.25;
 /** Hops looked for before the first and after the last, and how far below the best run another is still read. */
 const SPARE_HOPS = 3;
 const RUN_NATS = 4;
@@ -149,8 +152,11 @@ export function readHops(samples: Iq, scope: Scope, hops: number, others: readon
   const costas = readCostas(spectra, peaks, 1 / count);
   const steps = readSteps(peaks, 1 / count, count * cellLength);
   const readings = steps && costas && String(steps.code) === String(costas.code) ? [costas] : [costas, steps];
+  const total = peaks.reduce((sum, { power }) => sum + power, 0);
+  const chance = hops * count * cellLength * Math.log(count);
+  const least = Math.max(LEAST_OF_PEAKS * (total - chance), LEAST_OF_PULSE * scope.energy * count * cellLength);
   return readings.flatMap((reading) => {
-    if (!reading) return [];
+    if (!reading || reading.power < least) return [];
     const { code, lowest, spacing } = reading;
     const part = partOf(isCostas(code) ? 'Costas' : 'Step', center, { FH: spacing / cellLength, Code: code });
     return [retuned(withHops(part), (lowest + (spacing * (Math.max(...code) - 1)) / 2) / cellLength)];

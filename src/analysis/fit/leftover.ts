@@ -42,11 +42,16 @@ function residualOf(samples: Iq, { candidate, loose }: Fit): Iq {
 }
 
 /** The energy of a stretch in equal bands from 0 Hz upwards, as a running total, with the samples that each stands for. */
-function bandTotals(samples: Iq, from: number, to: number): { totals: Float64Array; count: number } {
+function bandTotals(
+  samples: Iq,
+  from: number,
+  to: number,
+  mostGroups = MOST_GROUPS,
+): { totals: Float64Array; count: number } {
   const stretch = sliceIq(samples, clamp(Math.floor(from), 0, sampleCount(samples) - 1), Math.max(1, Math.ceil(to)));
   const size = fftSize(Math.max(16, sampleCount(stretch)));
   const spectrum = spectrumOf(stretch, size);
-  const groups = Math.min(size & -size, MOST_GROUPS);
+  const groups = mostGroups >= size ? size : Math.min(size & -size, mostGroups);
   const totals = new Float64Array(groups + 1);
   for (let group = 0, at = 0; group < groups; group++) {
     let sum = 0;
@@ -98,6 +103,20 @@ export function energyInBox(samples: Iq, box: Box, noise = 1): { energy: number;
   const width = Math.min(groups, Math.ceil(box.high * groups) - first);
   const sigma = noise * Math.sqrt(width * count * (1 + (2 * width) / groups));
   return { energy: energyIn(totals, first, width) - width * count * noise, sigma };
+}
+
+/** The band within a box that leaves out a share of its energy on each side. */
+export function bandWithin(samples: Iq, box: Box, share: number): { low: number; high: number } {
+  const { totals, count } = bandTotals(samples, box.first, box.end, Infinity);
+  const groups = totals.length - 1;
+  const first = Math.floor(box.low * groups);
+  const width = Math.min(groups, Math.ceil(box.high * groups) - first);
+  const excess = (from: number, length: number): number => energyIn(totals, first + from, length) - length * count;
+  const tail = share * excess(0, width);
+  let [below, above] = [0, 0];
+  while (below < width - 1 && excess(0, below + 1) < tail) below++;
+  while (below + above < width - 1 && excess(width - above - 1, above + 1) < tail) above++;
+  return { low: (first + below) / groups, high: (first + width - above) / groups };
 }
 
 /** The least box that holds both. */

@@ -27,6 +27,8 @@ export const COMMON_STATES = [2, 3, 4];
 export const RARE_STATES = [5, 6, 7, 8, 10, 12, 16];
 /** Below this, in nats, a harmonic is not worth following. */
 const FAINTEST_HARMONIC = 4;
+/** Nor is one with less than this share of the energy that it should have. */
+const LEAST_SHARE = 0.1;
 const PINNED = 1e-3;
 
 interface Reading {
@@ -36,10 +38,13 @@ interface Reading {
   readonly shift: number;
   readonly stretch: number;
   readonly energy: number;
+  /** What the harmonic would hold, by the chirp's own energy. */
+  readonly expected: number;
 }
 
 interface PiecePhase {
   readonly to: number;
+  readonly size: number;
   readonly cos: number;
   readonly sin: number;
 }
@@ -53,7 +58,7 @@ function piecePhases(samples: Iq, smooth: Candidate): PiecePhase[] {
   return breaks.slice(1).map((to, piece) => {
     const { re, im } = running.sum(breaks[piece], to);
     const size = Math.hypot(re, im) || 1;
-    return { to, cos: re / size, sin: im / size };
+    return { to, size, cos: re / size, sin: im / size };
   });
 }
 
@@ -89,7 +94,8 @@ function readHarmonic(samples: Iq, smooth: Candidate, phases: PiecePhase[], stat
   const cycles = wrapCycles(Math.atan2(im, re) / (2 * Math.PI) + (hertzPerSample * shift ** 2) / 2);
   const isFree = part.type === 'T4' && breaksOf(smooth).length === 2 && smooth.parts.length === 1;
   const stretch = isFree ? clamp((4 * cycles) / (hertzPerSample * period), -period / 4, period / 4) : 0;
-  return { smooth, states, shift, stretch, energy: power / smooth.pw };
+  const expected = (phases.reduce((sum, { size }) => sum + size, 0) / (states - 1)) ** 2 / smooth.pw;
+  return { smooth, states, shift, stretch, energy: power / smooth.pw, expected };
 }
 
 function follow(samples: Iq, { smooth, states, shift, stretch }: Reading, index: number, sigma: number): Fit {
@@ -120,9 +126,9 @@ export function searchPolytime(
     })
     .sort((a, b) => b.energy - a.energy);
   const isRepeated = (skeletons[0].parts[index].seg_num ?? 1) > 1;
-  const least = Math.max(isRepeated ? 0 : FAINTEST_HARMONIC, readings[0].energy / 2);
-  return readings
-    .slice(0, 3)
-    .filter(({ energy }) => energy >= least)
-    .map((reading) => follow(samples, reading, index, sigma));
+  const least = Math.max(FAINTEST_HARMONIC, readings[0].energy / 2);
+  const likely = readings.filter(({ energy, expected }) => energy >= Math.max(least, LEAST_SHARE * expected));
+  // A chirp that repeats is no LFM, so it gets its likeliest name even if no harmonic shows.
+  const followed = likely.length === 0 && isRepeated ? readings.slice(0, 1) : likely.slice(0, 3);
+  return followed.map((reading) => follow(samples, reading, index, sigma));
 }

@@ -3,7 +3,7 @@ import type { Box } from '../../dsp/find/box.js';
 import { type Iq, sampleCount } from '../../dsp/iq.js';
 import { boxOfPulse } from '../../model/pulse-box.js';
 import { type Candidate, clamp, endOf, type Scope, UNIT_RECEIVER } from './candidate.js';
-import { energyInBox } from './leftover.js';
+import { bandWithin, energyInBox } from './leftover.js';
 import { carrier, RunningSum } from './running-sum.js';
 import { cellLengthFor } from './tones.js';
 
@@ -18,6 +18,8 @@ const GUESS_EDGE_SHARE = 0.04;
 const STRONG_ENERGY = 300;
 /** A window that gathers this much power over the noise's need be no longer. */
 const CLEAR_POWER = 10;
+const SIDELOBE_SHARE = 0.03;
+const CORE_WIDENING = 1.15;
 
 const running = new RunningSum();
 
@@ -42,11 +44,21 @@ function sharpened(samples: Iq, scope: Scope): Scope {
   return { ...scope, start: edgeNear(start, 1), end: edgeNear(end, -1) };
 }
 
+/** A strong pulse's box takes in its sidelobes, which would only blur the searches. */
+function coreBand(samples: Iq, box: Box): Pick<Scope, 'center' | 'width'> {
+  const { low, high } = bandWithin(samples, box, SIDELOBE_SHARE);
+  const width = CORE_WIDENING * (high - low) + 2 / (box.end - box.first);
+  const boxWidth = box.high - box.low;
+  return width < boxWidth ? { center: (low + high) / 2, width } : { center: (box.low + box.high) / 2, width: boxWidth };
+}
+
 export function scopeOfBox(samples: Iq, box: Box): Scope {
-  const energy = Math.max(LEAST_ENERGY, energyInBox(samples, box).energy);
+  const { energy: measured, sigma } = energyInBox(samples, box);
+  const energy = Math.max(LEAST_ENERGY, measured);
   const reach = Math.max(2, (box.end - box.first) * clamp(EDGE_NATS / energy, ...EDGE_SHARES));
-  const [start, end] = [box.first - 0.5, box.end - 0.5];
-  const scope = { start, end, reach, center: (box.low + box.high) / 2, width: box.high - box.low, energy };
+  const whole = { center: (box.low + box.high) / 2, width: box.high - box.low };
+  const band = sigma < (SIDELOBE_SHARE * energy) / 2 ? coreBand(samples, box) : whole;
+  const scope = { start: box.first - 0.5, end: box.end - 0.5, reach, ...band, energy };
   return energy > STRONG_ENERGY ? sharpened(samples, scope) : scope;
 }
 

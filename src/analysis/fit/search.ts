@@ -9,12 +9,21 @@ import { followGuess, kindOf, WEAK_ENERGY } from './families.js';
 import { hintStages } from './hints.js';
 import { HybridSearches } from './hybrids.js';
 import { energyInBox, unionOf } from './leftover.js';
+import { closeRivals } from './rivals.js';
 import { scopeOfBox, scopeOfGuess } from './scope.js';
-import { closeRivals, commonStages, faintStages, growingStages, rareStages, runStages } from './stages.js';
+import { commonStages, faintStages, growingStages, rareStages, runStages } from './stages.js';
 import { isNoiseLike } from './steadiness.js';
 
 /** The network's guesses at the pulse in one of the boxes, likeliest first. */
 export type Guesser = (boxIndex: number) => Promise<Candidate[]>;
+
+/** An earlier pulse of the same train. */
+export interface Hint extends Pulse {
+  readonly explained?: number;
+}
+
+const USUAL_EXPLAINED = 0.88;
+const EXPLAINED_SLACK = 0.02;
 
 /** Something next to a fit may be more of the same pulse if it has this share of its power, and is this near. */
 const NEIGHBOUR = { power: 0.5, gap: 0.05 };
@@ -37,9 +46,8 @@ function widerBox(contest: Contest): Box | undefined {
     const found = { first: origin + first, end: origin + end, low, high };
     const gap = side === 0 ? box.first - found.end : found.first - box.end;
     const power = energyInBox(residual, found).energy / (end - first);
-    return gap < NEIGHBOUR.gap * length && power > (NEIGHBOUR.power * leader.energy) / leader.candidate.pw
-      ? [found]
-      : [];
+    const isNext = gap < NEIGHBOUR.gap * length && end - first > NEIGHBOUR.gap * length;
+    return isNext && power > (NEIGHBOUR.power * leader.energy) / leader.candidate.pw ? [found] : [];
   });
   return neighbours.length > 0 ? neighbours.reduce(unionOf, box) : undefined;
 }
@@ -63,16 +71,20 @@ function followGuesses(contest: Contest, guesses: readonly Candidate[], scope: S
   }
 }
 
-function tryHints(contest: Contest, hints: readonly Pulse[], scope: Scope): boolean {
-  for (const stage of hints.flatMap((hint) => hintStages(contest.samples, hint, scope))) {
-    contest.add(stage());
-    if (contest.isExplained) return true;
+/** A real radar's pulses all leave about the same share unexplained, and a hint may say how much. */
+function tryHints(contest: Contest, hints: readonly Hint[], scope: Scope): boolean {
+  for (const { explained = USUAL_EXPLAINED, ...pulse } of hints) {
+    for (const stage of hintStages(contest.samples, pulse, scope)) {
+      contest.add(stage());
+      if (contest.isExplained || contest.shareLeft < Math.min(1 - USUAL_EXPLAINED, 1 - explained + EXPLAINED_SLACK))
+        return true;
+    }
   }
   return false;
 }
 
 /** Fills the contest with fits. Its own box is the first of `boxes`. */
-export async function search(contest: Contest, boxes: readonly Box[], hints: readonly Pulse[], guess: Guesser) {
+export async function search(contest: Contest, boxes: readonly Box[], hints: readonly Hint[], guess: Guesser) {
   const { samples } = contest;
   const scope = scopeOfBox(samples, contest.box);
   if (tryHints(contest, hints, scope) || isNoiseLike(samples, contest.box)) return;
@@ -95,7 +107,9 @@ export async function search(contest: Contest, boxes: readonly Box[], hints: rea
     const whole = box ? scopeOfBox(samples, box) : scope;
     if (box) hybrids = new HybridSearches(contest, whole);
     runStages(contest, [...(box ? commonStages(contest, whole) : []), ...hybrids.behindRestarts()]);
-    runStages(contest, [...rareStages(contest, whole), ...hybrids.blind()]);
+    runStages(contest, rareStages(contest, whole));
+    if (contest.isRough) return contest.add(closeRivals(contest, scope));
+    runStages(contest, hybrids.blind());
     const late = box ? undefined : widerBox(contest);
     if (late) runStages(contest, new HybridSearches(contest, scopeOfBox(samples, late)).blind());
   }

@@ -7,8 +7,9 @@ import { between, type Candidate, clamp, edgesOf, endOf, isStepped, type Scope }
 import { Contest } from './contest.js';
 import { newton } from './newton.js';
 import { type Fit, tighten, weigh } from './refine.js';
+import { closeRivals } from './rivals.js';
 import { scopeOfBox } from './scope.js';
-import { closeRivals, commonStages, runStages } from './stages.js';
+import { commonStages, runStages } from './stages.js';
 
 /** A share of which no single part explains more than this is not a part. */
 const MOST_LEFT = 0.3;

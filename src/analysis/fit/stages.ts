@@ -1,6 +1,6 @@
 /** The searches for a pulse of one part, in groups from the cheap and common to the dear and rare. */
 import { sampleCount } from '../../dsp/iq.js';
-import { endOf, isRoundedChirp, isStepped, type Scope } from './candidate.js';
+import { isRoundedChirp, type Scope } from './candidate.js';
 import { sweepsOf } from './chirps.js';
 import { commonCodes, rareCodes, searchCodes } from './code-bank.js';
 import type { Contest } from './contest.js';
@@ -19,7 +19,7 @@ import {
 } from './families.js';
 import { RARE_STATES } from './polytime.js';
 import { bestOf, type Fit } from './refine.js';
-import { scopeOfGuess } from './scope.js';
+
 import { searchWrittenCodes } from './written-codes.js';
 
 export type Stage = () => Fit[];
@@ -40,19 +40,6 @@ export function bestChirp({ fits }: Contest): Fit | undefined {
   return chirps.length > 0 ? bestOf(chirps) : undefined;
 }
 
-/** A slow chirp could be a phase code, a plain tone or the other way about, and noise may hide the difference. */
-export function closeRivals(contest: Contest, scope: Scope): Fit[] {
-  const { samples, leader } = contest;
-  if (!leader || leader.candidate.parts.length > 1) return [];
-  const { candidate } = leader;
-  const own = scopeOfGuess(candidate, scope);
-  if (own.width * candidate.pw > MOST_CODE_CYCLES) return [];
-  const near = { ...own, start: candidate.start, end: endOf(candidate) };
-  const codes =
-    isStepped(candidate.parts[0]) && !candidate.parts[0].Code ? [] : searchCodes(samples, near, commonCodes());
-  return own.width * candidate.pw < 12 ? [...codes, ...searchTone(samples, near)] : codes;
-}
-
 /** The common waveforms of one part, anywhere in a scope. */
 export function commonStages({ samples }: Contest, scope: Scope): Stage[] {
   const cycles = scope.width * (scope.end - scope.start);
@@ -66,7 +53,7 @@ export function commonStages({ samples }: Contest, scope: Scope): Stage[] {
   return cycles > MOST_CODE_CYCLES ? [...wide, ...narrow] : [...narrow, ...wide];
 }
 
-/** A fit may hold one repeat of a chirp, or a code may lie partly outside its box. */
+/** A fit may hold just one repeat of a chirp. */
 export function growingStages(contest: Contest, scope: Scope): Stage[] {
   const repeats = (): Fit[] => {
     const chirp = bestChirp(contest);
@@ -97,13 +84,11 @@ export function rareStages(contest: Contest, scope: Scope): Stage[] {
       ? readChirp(samples, scope, sweepsOf(candidate), RARE_STATES)
       : searchChirps(samples, scope, RARE_STATES);
   };
-  const isNear = ({ steps }: { steps: number }): boolean =>
-    steps < 3 * scope.width * pw + 64 && steps > (scope.width * pw) / 12;
   return [
     fromChirp((chirp) => searchCurvedChirps(samples, scope, chirp)),
     moreStates,
     fromChirp((chirp) => searchCodes(samples, scope, codesOfChirp(chirp, scope))),
-    () => searchCodes(samples, scope, rareCodes().filter(isNear)),
+    () => searchCodes(samples, scope, rareCodes(scope.width * pw)),
     () => searchWrittenCodes(samples, scope),
     () =>
       searchPeriods(

@@ -15,6 +15,8 @@ import { MOST_ENERGY, type View } from './view.js';
 
 /** Noise alone gives the best of all sentences about this many nats more than twice the log of its length. */
 const CHANCE_NATS = 4;
+/** Above this a lock is real, and what it seems to leave gets the benefit of the doubt. */
+const SURE_NATS = 70;
 /** A sentence must explain this share of the pulse, once a smooth envelope is allowed. */
 const LEAST_SHARE = 0.75;
 const MOST_ALTERNATIVES = 4;
@@ -130,7 +132,7 @@ export function verdictOf(view: View, contest: Contest, box: FoundBox): PulseRep
   const total = best.energy + Math.max(left, best.ripple, 0);
   const significance = (best.energy + best.ripple) / noise - best.cost;
   const allowed = best.energy + best.ripple;
-  const surelyLeft = Math.max(0, left - best.ripple - 2 * sigma);
+  const surelyLeft = Math.max(0, left - best.ripple - (significance > SURE_NATS ? 2 * sigma : 0));
   const isChance = significance < CHANCE_NATS + 2 * Math.log(sampleCount(view.samples));
   if (isChance || allowed < LEAST_SHARE * (allowed + surelyLeft)) {
     const alternatives = isChance ? [] : alternativesOf(view, contest, ranked, undefined, total);

@@ -1,0 +1,70 @@
+/** The sentences that a leader could be mistaken for, when what tells them apart is too little to show as left over. */
+import { isCostas } from '../../../grammar/codes.js';
+import { layersOf, type Part } from '../../compiler/pulse.js';
+import type { Iq } from '../../dsp/iq.js';
+import { type Candidate, edgesOf, endOf, isHopped, isStepped, type Scope } from './candidate.js';
+import { findSweeps } from './chirps.js';
+import { commonCodes, searchCodes, sweptCycles } from './code-bank.js';
+import type { Contest } from './contest.js';
+import { MOST_CODE_CYCLES, readChirp, searchTone } from './families.js';
+import { newton } from './newton.js';
+import { type Fit, refine, tighten } from './refine.js';
+import { scopeOfGuess } from './scope.js';
+
+/** A code and the chirp that it follows differ by at least this share of their energy. */
+const CODE_FROM_CHIRP = 0.12;
+/** A code of fewer steps than this is nothing like a chirp, and a sweep of fewer cycles could be a tone. */
+const FEW_CYCLES = 12;
+
+function polished(samples: Iq, rough: Candidate, { edges }: Fit): Fit {
+  const loose = rough.parts.some(isHopped);
+  const candidate = newton(samples, rough, edgesOf(rough, 0.01), { loose });
+  return tighten(samples, refine(samples, candidate, 2 + 4 * Math.max(edges.startSigma, edges.endSigma), loose));
+}
+
+/** A hop code that says each hop several times over, with each said once. */
+function withoutRepeats(part: Part): Part {
+  const { Code = [] } = part;
+  for (let repeats = Code.length >> 1; repeats > 1 && isHopped(part); repeats--) {
+    if (Code.length % repeats !== 0 || Code.some((hop, index) => hop !== Code[index - (index % repeats)])) continue;
+    const once = Code.filter((_, index) => index % repeats === 0);
+    return { ...part, type: isCostas(once) ? 'Costas' : 'Step', Code: once };
+  }
+  return part;
+}
+
+/** A needless part can win by a better timing alone. So a product's hop code or chirp gets that timing by itself. */
+function simplerForms(samples: Iq, leader: Fit): Fit[] {
+  const { candidate } = leader;
+  const parts = candidate.parts.map(withoutRepeats);
+  const forms = parts.some((part, index) => part !== candidate.parts[index]) ? [parts] : [];
+  if (layersOf(parts).length === 2 && parts.length === 2) {
+    const alone = parts.filter((part) => !isStepped(part) || !parts.some(isHopped));
+    forms.push(...alone.map((part) => [{ ...part, cf: parts[0].cf }]));
+  }
+  return forms.map((form) => polished(samples, { ...candidate, parts: form }, leader));
+}
+
+export function closeRivals(contest: Contest, scope: Scope): Fit[] {
+  const { samples, leader } = contest;
+  if (!leader) return [];
+  const { candidate } = leader;
+  const [part] = candidate.parts;
+  const simpler = simplerForms(samples, leader);
+  const near = { ...scopeOfGuess(candidate, scope), start: candidate.start, end: endOf(candidate) };
+  const cycles = near.width * candidate.pw;
+  if (candidate.parts.length > 1 || cycles > MOST_CODE_CYCLES) return simpler;
+
+  const { energy, sigma } = contest.leftoverOf(leader);
+  const couldHide = energy + 4 * sigma > CODE_FROM_CHIRP * leader.energy;
+  const tone = cycles < FEW_CYCLES && part.type !== 'CW' ? searchTone(samples, near) : [];
+  if (!isStepped(part) || part.Code) {
+    const isDoubtful = couldHide || cycles < 3 * FEW_CYCLES || part.Code !== undefined;
+    return [...simpler, ...tone, ...(isDoubtful ? searchCodes(samples, near, commonCodes()) : [])];
+  }
+  if (!couldHide) return tone;
+  const swept = sweptCycles(part);
+  const slope = (part.sweep === 'up' ? swept : -swept) / candidate.pw ** 2;
+  const line = findSweeps(samples, { ...near, slope, repeats: 1 }, Math.abs(slope) / 4, near.width / 2, near.reach);
+  return line.energy > leader.energy / 3 ? [...tone, ...readChirp(samples, near, line)] : tone;
+}
