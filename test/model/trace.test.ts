@@ -90,12 +90,12 @@ test("a long sum cut into parts for a GPU gives the whole one's product", async 
 test('eager steps leave no tensor behind', async () => {
   const task = sig2textTask({ ...TINY, decoderLayers: 1 });
   const [layout, batch] = [await layoutOf(task), await randomBatch(TINY, 1)];
-  const before = tf.memory().numTensors;
+  const before = tf.engine().state.numTensors;
   const recipe = { ...RECIPE, batchSize: 1 };
   const learner = await Learner.open(eager, task, layout, recipe, freshState(randomWeights(layout, 1)));
   for (const step of [0, 1]) await learner.learn(batch, 0.01, step);
   await learner.readMetrics();
   await learner.validate([batch], 1);
   await learner.release();
-  expect(tf.memory().numTensors).toBe(before);
+  expect(tf.engine().state.numTensors).toBe(before);
 });
