@@ -47,7 +47,9 @@ function piecesOf({ sweeps, hops }: Layout, width: number): Piece[] {
   return breaks.slice(1).map((to, index) => {
     const from = breaks[index];
     const count = Math.max(1, Math.round((to - from) / cellLength));
-    const { frequency, power } = strongestTone(cellSpectrum(running.cells(from, cellLength, count, cells), 0, count));
+    const { frequency, power } = strongestTone(
+      cellSpectrum(running.cells(from, cellLength, count, cells), 0, count, undefined, 3),
+    );
     const energy = power / (count * cellLength) - Math.log(count) - 1;
     return { middle: (from + to) / 2, length: to - from, frequency: frequency / cellLength, energy };
   });
@@ -73,7 +75,7 @@ function likelyLayouts(samples: Iq, scope: Scope, slope: number, mostRepeats: nu
 /** The slope at which a layout's pieces hold the most energy, by parabolas. */
 function sharpestSlope(samples: Iq, scope: Scope, { sweeps, hops }: Layout): number {
   let { slope } = sweeps;
-  for (const share of [0.5, 0.25]) {
+  for (const share of [0.8, 0.4]) {
     const step = (share * SLOPE_STEP) / ((scope.end - scope.start) / Math.max(hops, sweeps.repeats)) ** 2;
     const [below, middle, above] = [-1, 0, 1].map((side) => {
       const tried = { ...sweeps, slope: slope + side * step };
@@ -124,9 +126,12 @@ function evenSlope(samples: Iq, scope: Scope, layout: Layout): number {
 }
 
 function searchSlope(samples: Iq, scope: Scope, roughSlope: number, mostRepeats: number): Fit[] {
-  const [rough] = likelyLayouts(samples, scope, roughSlope, mostRepeats);
-  if (!rough) return [];
-  const layouts = likelyLayouts(samples, scope, sharpestSlope(samples, scope, rough), mostRepeats);
+  // A sharper slope lets longer pieces hold together, and longer pieces sharpen the slope.
+  let layouts = likelyLayouts(samples, scope, roughSlope, mostRepeats);
+  for (let pieces = Infinity; layouts[0]?.pieces < pieces; ) {
+    pieces = layouts[0].pieces;
+    layouts = likelyLayouts(samples, scope, sharpestSlope(samples, scope, layouts[0]), mostRepeats);
+  }
   const fits: Fit[] = [];
   for (const layout of layouts.slice(0, LAYOUTS_TRIED)) {
     const sharp = { ...layout, sweeps: { ...layout.sweeps, slope: sharpestSlope(samples, scope, layout) } };

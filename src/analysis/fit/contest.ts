@@ -3,7 +3,7 @@ import { bandOf } from '../../compiler/pulse.js';
 import { isValidPulse } from '../../compiler/validity.js';
 import type { Box } from '../../dsp/find/box.js';
 import { type Iq, sampleCount } from '../../dsp/iq.js';
-import { rescaled, wrapCycles } from './candidate.js';
+import { isRoundedChirp, rescaled, wrapCycles } from './candidate.js';
 import { type Leftover, leftoverOf } from './leftover.js';
 import { bestOf, type Fit, worthOf } from './refine.js';
 
@@ -16,6 +16,9 @@ const FAULT_FREEDOM = 12;
 const OVERHANG = 0.05;
 /** With less than this share of its energy left over, a fit leaves no room for a better one. */
 const SLIGHT_SHARE = 0.002;
+/** A rounded chirp has so many steps that a few always land on the wrong sample. */
+const SLIGHT_SHARE_OF_ROUNDED = 0.01;
+const EXACT_SHARE = 0.02;
 /** The most that a real transmitter's phase errors leave unexplained. */
 const ROUGH_SHARE = 0.12;
 /** Below this many deviations of the whole band's energy, as much again could hide in the noise. */
@@ -29,12 +32,17 @@ function isSayable({ candidate, energy }: Fit): boolean {
   const [low, high] = bandOf(candidate);
   const overhang = Math.abs(wrapCycles((low + high) / 2)) + (high - low) / 2 - 0.5;
   const inSeconds = rescaled(candidate, 1 / candidate.pw, 0);
-  return energy > 0 && overhang <= OVERHANG * (high - low) && isValidPulse(inSeconds, candidate.pw);
+  const isNeedless = candidate.parts.length > 1 && candidate.parts.some(({ B = 1 }) => B * candidate.pw < 1);
+  return energy > 0 && !isNeedless && overhang <= OVERHANG * (high - low) && isValidPulse(inSeconds, candidate.pw);
 }
 
 /** A code that is written out can mimic most waveforms, so it never ends the search. */
 function isWritten({ candidate }: Fit): boolean {
   return candidate.parts.some(({ type, Code }) => Code && type !== 'Costas');
+}
+
+function slightFor({ candidate, energy, ripple }: Fit): number {
+  return ripple + (candidate.parts.some(isRoundedChirp) ? SLIGHT_SHARE_OF_ROUNDED : SLIGHT_SHARE) * energy;
 }
 
 export class Contest {
@@ -118,10 +126,25 @@ export class Contest {
     );
   }
 
-  /** Whether rarer waveforms are worth trying. */
-  get isOpen(): boolean {
+  /** Whether the leader is a written code that could stand for something simpler. */
+  get isMimic(): boolean {
     const { leader } = this;
-    return this.hasRoom || (leader !== undefined && isWritten(leader));
+    return leader !== undefined && isWritten(leader);
+  }
+
+  /** Whether the leader has one phase throughout and surely leaves next to nothing, so that no second part is there. */
+  get isExact(): boolean {
+    const { leader } = this;
+    if (!leader || leader.loose || leader.candidate.parts[0].type === 'Poly') return false;
+    const { energy, sigma, missed } = this.leftoverOf(leader);
+    return !this.hasRoom && Math.max(missed, energy + 2 * sigma) < EXACT_SHARE * leader.energy;
+  }
+
+  get hasRoomInBand(): boolean {
+    const { leader } = this;
+    if (!leader) return true;
+    const { energy, sigma } = this.leftoverOf(leader);
+    return energy - 3 * sigma > slightFor(leader);
   }
 
   /** Whether the pulse plainly holds more than the leader explains. */
@@ -129,7 +152,7 @@ export class Contest {
     const { leader } = this;
     if (!leader) return true;
     const { energy, sigma, missed } = this.leftoverOf(leader);
-    return Math.max(missed, energy - 4 * sigma) > leader.ripple + SLIGHT_SHARE * leader.energy;
+    return Math.max(missed, energy - 4 * sigma) > slightFor(leader);
   }
 
   /** The share of the pulse's energy that the leader leaves, at the least. */

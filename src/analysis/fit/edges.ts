@@ -99,7 +99,7 @@ export function searchEdges(score: EdgeScore, candidate: Candidate, reach: numbe
   }
   const sigmaOf = (valueAt: (offset: number) => number): number => {
     const [below, above] = extentAbout(valueAt, finest, candidate.pw / 4);
-    return (below + above) / 4;
+    return Math.max(ONE_SAMPLE_SIGMA, (below + above) / 4);
   };
   return {
     start,

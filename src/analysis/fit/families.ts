@@ -20,13 +20,14 @@ import { harmonicOf } from './harmonics.js';
 import { countHops, findHopTrains } from './hop-count.js';
 import { searchHops } from './hops.js';
 import { lockGradually } from './newton.js';
-import { findTracks, lockTrack, type Track } from './periodic.js';
+import { findTracks, lockTrack } from './periodic.js';
 import { isSamePeriod, PeriodFinder } from './periods.js';
 import { COMMON_STATES, searchPolytime } from './polytime.js';
 import { type Fit, refine, tighten } from './refine.js';
 import { RunningSum } from './running-sum.js';
 import { SlopeFinder } from './slopes.js';
 import { cellLengthFor, cellSpectrum, strongestTone } from './tones.js';
+import type { Track } from './tracks.js';
 import { searchWrittenCodes } from './written-codes.js';
 
 /** Below this energy a pulse's box is in doubt, and each search casts wider. */
@@ -185,20 +186,6 @@ export function lockGuess(samples: Iq, guess: Candidate, scope: Scope): Fit[] {
     isRoundedChirp(part) ? { ...part, phasestate_num: guess.parts[index].phasestate_num } : part,
   );
   return [tighten(samples, refine(samples, { ...locked, parts: restored }, 2 * scope.reach, true))];
-}
-
-/** A chirp that is straight in its middle may curve towards its ends. */
-export function searchCurvedChirps(samples: Iq, scope: Scope, { candidate }: Fit): Fit[] {
-  const { slope, center, start, end } = sweepsOf(candidate);
-  const middle = center + slope * ((scope.start + scope.end - start - end) / 2);
-  const [best] = [0.5, 1, 1.3, 1.45]
-    .flatMap((alpha) => {
-      const B = (Math.abs(slope) * (scope.end - scope.start) * Math.tan(alpha)) / alpha;
-      const guess = between([partOf('NLFM', middle, { B, alpha }, slope)], scope.start, scope.end);
-      return B < 1.2 ? lockGuess(samples, guess, scope) : [];
-    })
-    .sort((a, b) => b.energy - a.energy);
-  return best ? [best] : [];
 }
 
 /** The chirp-like codes whose number of chips is what a chirp's slope implies. */

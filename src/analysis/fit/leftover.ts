@@ -3,8 +3,8 @@ import { fftSize, spectrumOf } from '../../dsp/fft.js';
 import type { Box } from '../../dsp/find/box.js';
 import { type Iq, sampleCount, sliceIq } from '../../dsp/iq.js';
 import { boxOfPulse } from '../../model/pulse-box.js';
-import { breaksOf, clamp, endOf, sampleAt, UNIT_RECEIVER } from './candidate.js';
-import type { Fit } from './refine.js';
+import { clamp, UNIT_RECEIVER } from './candidate.js';
+import { amplitudeOf, type Fit, piecesOf } from './refine.js';
 import { RunningSum, subtract } from './running-sum.js';
 
 export interface Leftover {
@@ -31,13 +31,10 @@ const running = new RunningSum();
 
 function residualOf(samples: Iq, { candidate, loose }: Fit): Iq {
   const residual = samples.slice();
-  const breaks = loose ? breaksOf(candidate) : [candidate.start, endOf(candidate)];
-  running.demodulate(samples, candidate);
-  for (const [piece, to] of breaks.slice(1).entries()) {
-    const { re, im } = running.sum(breaks[piece], to);
-    const count = Math.max(1, sampleAt(to) - sampleAt(breaks[piece]));
-    subtract(residual, candidate, re / count, im / count, breaks[piece], to);
-  }
+  const pieces = piecesOf(running.demodulate(samples, candidate), candidate, loose);
+  const amplitude = amplitudeOf(pieces);
+  for (const { from, to, cos, sin } of pieces)
+    subtract(residual, candidate, amplitude * cos, amplitude * sin, from, to);
   return residual;
 }
 

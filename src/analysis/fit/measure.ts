@@ -144,13 +144,16 @@ function snapped(view: View, fit: Fit, estimate: ReturnType<typeof estimateOf>, 
       .slice(END)
       .map((value) => value.toExponential().indexOf('e'))
       .reduce((a, b) => a + b);
+  const start = estimate.values[START] * sampleRateHz;
   const attempts = SNAP_WIDENINGS.flatMap((widening) =>
-    [inOrder, widthLast].map((order) =>
-      roundInTurn(estimate, order, (value, sigma, index) => {
-        if (index === START) return Math.round(value * sampleRateHz + 0.01) / sampleRateHz;
-        const edge = index === END ? Math.min(widening * sigma, Math.max(sigma, 0.25 / view.sampleRateHz)) : undefined;
-        return roundestNear(value, SNAP_SIGMAS * (edge ?? widening * sigma));
-      }),
+    [Math.ceil(start - 0.1), Math.ceil(start - 1.1)].flatMap((sample) =>
+      [inOrder, widthLast].map((order) =>
+        roundInTurn(estimate, order, (value, sigma, index) => {
+          if (index === START) return sample / sampleRateHz;
+          const widthSigma = Math.min(widening, 3) * Math.max(sigma, 0.25 / view.sampleRateHz);
+          return roundestNear(value, SNAP_SIGMAS * (index === END ? widthSigma : widening * sigma));
+        }),
+      ),
     ),
   );
   return attempts

@@ -19,7 +19,7 @@ import {
 import { asRoundedType } from './chirps.js';
 import { harmonicOf } from './harmonics.js';
 import { newton } from './newton.js';
-import { bestOf, type Fit, refine, tighten, weigh } from './refine.js';
+import { bestOf, type Fit, type Piece, piecesOf, refine, tighten, weigh } from './refine.js';
 import { RunningSum } from './running-sum.js';
 import { cellSpectrum, strongestTone } from './tones.js';
 
@@ -29,6 +29,9 @@ export const RARE_STATES = [5, 6, 7, 8, 10, 12, 16];
 const FAINTEST_HARMONIC = 4;
 /** Nor is one with less than this share of the energy that it should have. */
 const LEAST_SHARE = 0.1;
+/** Above this power over the noise's, single steps on the wrong sample show, and a few more rounds put them right. */
+const CLEAN_POWER = 10;
+const CLEAN_ROUNDS = 6;
 const PINNED = 1e-3;
 
 interface Reading {
@@ -42,28 +45,16 @@ interface Reading {
   readonly expected: number;
 }
 
-interface PiecePhase {
-  readonly to: number;
-  readonly size: number;
-  readonly cos: number;
-  readonly sin: number;
-}
-
 const running = new RunningSum();
 
-/** Each piece between breaks, with the phasor that brings the chirp's phase there to 0. */
-function piecePhases(samples: Iq, smooth: Candidate): PiecePhase[] {
-  const breaks = breaksOf(smooth);
-  running.demodulate(samples, smooth);
-  return breaks.slice(1).map((to, piece) => {
-    const { re, im } = running.sum(breaks[piece], to);
-    const size = Math.hypot(re, im) || 1;
-    return { to, size, cos: re / size, sin: im / size };
-  });
-}
-
 /** Folds the repeats of one harmonic on to each other, and finds it in their spectrum. */
-function readHarmonic(samples: Iq, smooth: Candidate, phases: PiecePhase[], states: number, reach: number): Reading {
+function readHarmonic(
+  samples: Iq,
+  smooth: Candidate,
+  phases: readonly Piece[],
+  states: number,
+  reach: number,
+): Reading {
   const [part] = smooth.parts.filter(isRoundedChirp);
   const { seg_num: repeats = 1, deltaF = 0 } = part;
   const period = smooth.pw / repeats;
@@ -106,7 +97,13 @@ function follow(samples: Iq, { smooth, states, shift, stretch }: Reading, index:
   for (let round = 0; round < 2; round++) candidate = newton(samples, candidate, near, { loose: true });
   const fit = tighten(samples, weigh(samples, candidate, near, true));
   if (fit.loose || candidate.parts.some(isHopped)) return fit;
-  return bestOf([refine(samples, fit.candidate, 4 * near.startSigma), fit], 1);
+  let best = bestOf([refine(samples, fit.candidate, 4 * near.startSigma), fit]);
+  for (let round = 0; round < CLEAN_ROUNDS && best.energy > CLEAN_POWER * candidate.pw; round++) {
+    const next = weigh(samples, newton(samples, best.candidate, best.edges, { loose: false }), best.edges);
+    if (next.energy <= best.energy) break;
+    best = next;
+  }
+  return best;
 }
 
 /** The T3 and T4 whose harmonics show. `skeletons` are readings of one locked chirp, with edges good to `reach`. */
@@ -121,7 +118,7 @@ export function searchPolytime(
   const readings = skeletons
     .flatMap((smooth) => [asRoundedType(smooth, index, 'T3'), asRoundedType(smooth, index, 'T4')])
     .flatMap((smooth) => {
-      const phases = piecePhases(samples, smooth);
+      const phases = piecesOf(running.demodulate(samples, smooth), smooth, true);
       return states.map((count) => readHarmonic(samples, smooth, phases, count, reach));
     })
     .sort((a, b) => b.energy - a.energy);

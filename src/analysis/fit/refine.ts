@@ -20,11 +20,20 @@ export interface Fit {
   readonly cost: number;
 }
 
+export interface Piece {
+  readonly from: number;
+  readonly to: number;
+  /** The magnitude and direction of its sum. */
+  readonly size: number;
+  readonly cos: number;
+  readonly sin: number;
+}
+
 const ENVELOPE_CELLS = 12;
 /** Noise alone gives an envelope half a nat for each cell, and this much once in 10,000 pulses. */
 const CHANCE_RIPPLE = 18;
 /** What a free phase gains by chance, with a margin. */
-const RESTART_COST = 2.5;
+const RESTART_COST = 2;
 /** A sentence cannot say that its phase restarts, so one that needs no restarts is preferred by this much more. */
 const RESTARTING_COST = 10;
 const MAX_ROUNDS = 4;
@@ -33,26 +42,41 @@ const LOCKED_SHARE = 5e-4;
 
 const running = new RunningSum();
 
-/** What real, positive gains on a few cells explain beyond one gain. `running` holds the candidate. */
-function rippleOf(candidate: Candidate, energy: number): number {
-  const { re, im } = running.sum(candidate.start, endOf(candidate));
-  const cells = Math.min(ENVELOPE_CELLS, Math.ceil(candidate.pw / 4));
-  let enveloped = 0;
-  for (let cell = 0; cell < cells; cell++) {
-    const [from, to] = [cell, cell + 1].map((edge) => candidate.start + (edge * candidate.pw) / cells);
-    running.sum(from, to);
-    const inPhase = Math.max(0, running.re * re + running.im * im);
-    enveloped += inPhase ** 2 / (re * re + im * im) / Math.max(1, sampleAt(to) - sampleAt(from));
+/** The stretches that each have one phase, with the sum of the demodulated samples over each. */
+export function piecesOf(sums: RunningSum, candidate: Candidate, loose: boolean): Piece[] {
+  const breaks = loose ? breaksOf(candidate) : [candidate.start, endOf(candidate)];
+  return breaks.slice(1).map((to, index) => {
+    const { re, im } = sums.sum(breaks[index], to);
+    const size = Math.hypot(re, im);
+    return { from: breaks[index], to, size, cos: re / (size || 1), sin: im / (size || 1) };
+  });
+}
+
+/** The one amplitude that suits all the pieces. */
+export function amplitudeOf(pieces: readonly Piece[]): number {
+  const count = sampleAt(pieces[pieces.length - 1].to) - sampleAt(pieces[0].from);
+  return pieces.reduce((sum, { size }) => sum + size, 0) / Math.max(1, count);
+}
+
+/** What real, positive gains on a few cells explain, with each piece's phase. `running` holds the candidate. */
+function envelopedEnergy(pieces: readonly Piece[], pw: number): number {
+  const cells = Math.ceil(Math.min(ENVELOPE_CELLS, pw / 4) / pieces.length);
+  let energy = 0;
+  for (const { from, to, cos, sin } of pieces) {
+    for (let cell = 0; cell < cells; cell++) {
+      const [first, end] = [cell, cell + 1].map((edge) => from + (edge * (to - from)) / cells);
+      const { re, im } = running.sum(first, end);
+      energy += Math.max(0, re * cos + im * sin) ** 2 / Math.max(1, sampleAt(end) - sampleAt(first));
+    }
   }
-  return Math.max(0, enveloped - energy - CHANCE_RIPPLE) || 0;
+  return energy - CHANCE_RIPPLE * Math.max(1, (cells * pieces.length) / ENVELOPE_CELLS);
 }
 
 export function weigh(samples: Iq, candidate: Candidate, edges: Edges, loose = false): Fit {
-  running.demodulate(samples, candidate);
-  const breaks = loose ? breaksOf(candidate) : [candidate.start, endOf(candidate)];
-  const restarts = breaks.length - 2;
-  const energy = breaks.slice(1).reduce((sum, to, index) => sum + running.energy(breaks[index], to), 0);
-  const ripple = restarts > 0 ? 0 : rippleOf(candidate, energy);
+  const pieces = piecesOf(running.demodulate(samples, candidate), candidate, loose);
+  const restarts = pieces.length - 1;
+  const energy = amplitudeOf(pieces) ** 2 * (sampleAt(endOf(candidate)) - sampleAt(candidate.start));
+  const ripple = Math.max(0, envelopedEnergy(pieces, candidate.pw) - energy);
   const cost = costOf(candidate.parts) + (restarts > 0 ? RESTARTING_COST + RESTART_COST * restarts : 0);
   return { candidate, edges, loose: restarts > 0, energy, ripple, cost };
 }
@@ -93,7 +117,7 @@ export function tighten(samples: Iq, fit: Fit): Fit {
   if (!fit.loose) return fit;
   const { edges } = fit;
   const restarts = breaksOf(fit.candidate).length - 2;
-  const byChance = restarts + 3 * Math.sqrt(restarts) + LOCKED_SHARE * fit.energy;
+  const byChance = restarts / 2 + 2.5 * Math.sqrt(restarts) + LOCKED_SHARE * fit.energy;
   const fits = [fit];
   for (let candidate of fit.candidate.parts.some(isHopped)
     ? alignHops(samples, fit.candidate, edges)

@@ -18,6 +18,8 @@ const GUESS_EDGE_SHARE = 0.04;
 const STRONG_ENERGY = 300;
 /** A window that gathers this much power over the noise's need be no longer. */
 const CLEAR_POWER = 10;
+/** Yet it spans this share of the pulse, if the band allows, to keep out signals in other bands. */
+const FINEST_WINDOW = 0.002;
 const SIDELOBE_SHARE = 0.03;
 const CORE_WIDENING = 1.15;
 
@@ -26,11 +28,14 @@ const running = new RunningSum();
 /** A box leans outwards. This finds where the amplitude in its band is half way from the noise's to the pulse's. */
 function sharpened(samples: Iq, scope: Scope): Scope {
   const { start, end, center, width, energy } = scope;
-  const window = Math.min(cellLengthFor(width), Math.ceil((CLEAR_POWER * (end - start)) / energy));
+  const window = Math.min(
+    cellLengthFor(width),
+    Math.ceil((end - start) * Math.max(CLEAR_POWER / energy, FINEST_WINDOW)),
+  );
   const power = (energy * window) / (end - start);
   if (power < 1) return scope;
   const threshold = (Math.sqrt(power + 0.7) + Math.sqrt(Math.PI) / 2) / 2;
-  const reach = Math.min(scope.reach + 2 / width, (end - start) / 4);
+  const reach = Math.min(Math.max(scope.reach, GUESS_EDGE_SHARE * (end - start)) + 2 / width, (end - start) / 4);
   const edgeNear = (edge: number, inwards: 1 | -1): number => {
     running.demodulate(samples, carrier(center), edge - reach - window, edge + reach + window);
     let best = { sum: -Infinity, time: edge };
@@ -39,7 +44,9 @@ function sharpened(samples: Iq, scope: Scope): Scope {
       sum += Math.sqrt(running.energy(middle - window / 2, middle + window / 2)) - threshold;
       if (sum > best.sum) best = { sum, time: edge + inwards * (depth - 1) };
     }
-    return clamp(best.time, -0.5, sampleCount(samples) - 0.5);
+    // If the amplitude never falls, another signal lies next to the pulse, and the box knows better.
+    const isFound = inwards * (best.time - edge) > 2 - reach;
+    return isFound ? clamp(best.time, -0.5, sampleCount(samples) - 0.5) : edge;
   };
   return { ...scope, start: edgeNear(start, 1), end: edgeNear(end, -1) };
 }

@@ -11,7 +11,7 @@ import { HybridSearches } from './hybrids.js';
 import { energyInBox, unionOf } from './leftover.js';
 import { closeRivals } from './rivals.js';
 import { scopeOfBox, scopeOfGuess } from './scope.js';
-import { commonStages, faintStages, growingStages, rareStages, runStages } from './stages.js';
+import { commonStages, faintStages, growingStages, manyStates, rareStages, runStages } from './stages.js';
 import { isNoiseLike } from './steadiness.js';
 
 /** The network's guesses at the pulse in one of the boxes, likeliest first. */
@@ -25,28 +25,29 @@ export interface Hint extends Pulse {
 const USUAL_EXPLAINED = 0.88;
 const EXPLAINED_SLACK = 0.02;
 
-/** Something next to a fit may be more of the same pulse if it has this share of its power, and is this near. */
-const NEIGHBOUR = { power: 0.5, gap: 0.05 };
+/** Something next to a fit may be more of the same pulse if it has these shares of its power and length, and is this near. */
+const NEIGHBOUR = { power: 0.5, gap: 0.05, length: 0.01 };
 
 /** A box may leave out a first or last stretch that lies in another band. It shows in what the fit leaves. */
 function widerBox(contest: Contest): Box | undefined {
   const { leader, box } = contest;
   if (!leader) return undefined;
-  const { missed, energy, residual } = contest.leftoverOf(leader);
-  if (missed < energy + NEIGHBOUR.gap * leader.energy) return undefined;
+  const { missed, residual } = contest.leftoverOf(leader);
+  if (missed < NEIGHBOUR.length * leader.energy) return undefined;
   const length = box.end - box.first;
+  const shortest = Math.max(8, NEIGHBOUR.length * length);
   const ends = [
     sliceIq(residual, Math.max(0, box.first - length), box.first),
     sliceIq(residual, box.end, box.end + length),
   ];
   const neighbours = ends.flatMap((stretch, side) => {
-    if (sampleCount(stretch) < NEIGHBOUR.gap * length) return [];
+    if (sampleCount(stretch) < shortest) return [];
     const [{ first, end, low, high }] = findBoxes(stretch, 1);
     const origin = side === 0 ? box.first - sampleCount(stretch) : box.end;
     const found = { first: origin + first, end: origin + end, low, high };
     const gap = side === 0 ? box.first - found.end : found.first - box.end;
     const power = energyInBox(residual, found).energy / (end - first);
-    const isNext = gap < NEIGHBOUR.gap * length && end - first > NEIGHBOUR.gap * length;
+    const isNext = gap < NEIGHBOUR.gap * length && end - first >= shortest;
     return isNext && power > (NEIGHBOUR.power * leader.energy) / leader.candidate.pw ? [found] : [];
   });
   return neighbours.length > 0 ? neighbours.reduce(unionOf, box) : undefined;
@@ -83,13 +84,29 @@ function tryHints(contest: Contest, hints: readonly Hint[], scope: Scope): boole
   return false;
 }
 
+/** The rarer waveforms and the hybrids, as far as what the leader leaves gives reason. */
+function searchFurther(contest: Contest, found: Scope, near: HybridSearches): void {
+  const box = widerBox(contest);
+  const scope = box ? scopeOfBox(contest.samples, box) : found;
+  const hybrids = box ? new HybridSearches(contest, scope) : near;
+  if (box) runStages(contest, commonStages(contest, scope));
+  runStages(contest, hybrids.behindRestarts());
+  if (box || contest.hasRoomInBand || contest.isMimic) {
+    runStages(contest, rareStages(contest, scope));
+    if (contest.isRough || contest.isExact) return;
+    runStages(contest, hybrids.blind());
+  } else if (contest.hasRoom) {
+    runStages(contest, [manyStates(contest, scope)]);
+  }
+}
+
 /** Fills the contest with fits. Its own box is the first of `boxes`. */
 export async function search(contest: Contest, boxes: readonly Box[], hints: readonly Hint[], guess: Guesser) {
   const { samples } = contest;
   const scope = scopeOfBox(samples, contest.box);
   if (tryHints(contest, hints, scope) || isNoiseLike(samples, contest.box)) return;
 
-  let hybrids = new HybridSearches(contest, scope);
+  const hybrids = new HybridSearches(contest, scope);
   followGuesses(contest, await guess(0), scope, hybrids);
   runStages(contest, commonStages(contest, scope));
   runStages(contest, growingStages(contest, scope));
@@ -102,17 +119,7 @@ export async function search(contest: Contest, boxes: readonly Box[], hints: rea
     if (!contest.isLocked) runStages(contest, [...faintStages(contest), ...growingStages(contest, scope)]);
   }
 
-  if (contest.isOpen) {
-    const box = widerBox(contest);
-    const whole = box ? scopeOfBox(samples, box) : scope;
-    if (box) hybrids = new HybridSearches(contest, whole);
-    runStages(contest, [...(box ? commonStages(contest, whole) : []), ...hybrids.behindRestarts()]);
-    runStages(contest, rareStages(contest, whole));
-    if (contest.isRough) return contest.add(closeRivals(contest, scope));
-    runStages(contest, hybrids.blind());
-    const late = box ? undefined : widerBox(contest);
-    if (late) runStages(contest, new HybridSearches(contest, scopeOfBox(samples, late)).blind());
-  }
+  if (!contest.isSettled) searchFurther(contest, scope, hybrids);
   for (const stage of hybrids.behindRestarts()) contest.add(stage());
   contest.add(closeRivals(contest, scope));
 }

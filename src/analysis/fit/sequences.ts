@@ -50,7 +50,7 @@ export function searchSequence(samples: Iq, scope: Scope, count: number): Fit[] 
     shares.push(fit);
   }
   const families = new Set(shares.map(({ candidate }) => modulationOf(candidate.parts[0].type).family));
-  if (families.size > 1) return [];
+  if (families.size > 1 || families.has('FC')) return [];
 
   const [first, last] = [shares[0], shares[count - 1]];
   const [start, end] = [first.candidate.start, endOf(last.candidate)];

@@ -4,12 +4,12 @@ import { isRoundedChirp, type Scope } from './candidate.js';
 import { sweepsOf } from './chirps.js';
 import { commonCodes, rareCodes, searchCodes } from './code-bank.js';
 import type { Contest } from './contest.js';
+import { searchCurves } from './curves.js';
 import {
   codesOfChirp,
   MOST_CODE_CYCLES,
   readChirp,
   searchChirps,
-  searchCurvedChirps,
   searchHopCodes,
   searchPeriodic,
   searchPeriods,
@@ -25,7 +25,7 @@ import { searchWrittenCodes } from './written-codes.js';
 export type Stage = () => Fit[];
 
 /** Periods too long to repeat, as shares of the pulse. */
-const LONG_PERIODS = [0.62, 0.7, 0.8, 0.9, 1, 1.15, 1.35, 1.6, 2];
+const LONG_PERIODS = [0.55, 0.62, 0.7, 0.8, 0.9, 1, 1.15, 1.35, 1.6, 2];
 
 /** Runs the stages until one settles the contest. */
 export function runStages(contest: Contest, stages: Iterable<Stage>): void {
@@ -68,33 +68,34 @@ export function faintStages({ samples }: Contest): Stage[] {
   return [() => searchPeriodsAnywhere(samples, 0, sampleCount(samples))];
 }
 
+export function rareCodeStages(contest: Contest, scope: Scope): Stage[] {
+  const { samples } = contest;
+  const longCodes = (): Fit[] => {
+    const chirp = bestChirp(contest);
+    return chirp ? searchCodes(samples, scope, codesOfChirp(chirp, scope)) : [];
+  };
+  return [longCodes, () => searchCodes(samples, scope, rareCodes(scope.width * (scope.end - scope.start)))];
+}
+
+/** T3 and T4 with many phase states, which pass for LFM or for each other. */
+export function manyStates(contest: Contest, scope: Scope): Stage {
+  return () => {
+    const chirps = contest.fits.filter(
+      ({ candidate: { parts } }) => parts.length === 1 && (parts[0].type === 'LFM' || isRoundedChirp(parts[0])),
+    );
+    return chirps.length > 0 ? readChirp(contest.samples, scope, sweepsOf(bestOf(chirps).candidate), RARE_STATES) : [];
+  };
+}
+
 /** The rest of the waveforms of one part, for a pulse that is plainly more than the fits so far. */
 export function rareStages(contest: Contest, scope: Scope): Stage[] {
   const { samples } = contest;
-  const pw = scope.end - scope.start;
-  const fromChirp = (search: (chirp: Fit) => Fit[]) => (): Fit[] => {
-    const chirp = bestChirp(contest);
-    return chirp ? search(chirp) : [];
-  };
-  const moreStates = (): Fit[] => {
-    const candidate = contest.leader?.candidate;
-    const isChirp =
-      candidate?.parts.length === 1 && (candidate.parts[0].type === 'LFM' || isRoundedChirp(candidate.parts[0]));
-    return isChirp
-      ? readChirp(samples, scope, sweepsOf(candidate), RARE_STATES)
-      : searchChirps(samples, scope, RARE_STATES);
-  };
+  const longPeriods = LONG_PERIODS.map((share) => share * (scope.end - scope.start));
   return [
-    fromChirp((chirp) => searchCurvedChirps(samples, scope, chirp)),
-    moreStates,
-    fromChirp((chirp) => searchCodes(samples, scope, codesOfChirp(chirp, scope))),
-    () => searchCodes(samples, scope, rareCodes(scope.width * pw)),
+    () => searchCurves(samples, scope),
+    manyStates(contest, scope),
+    ...rareCodeStages(contest, scope),
+    () => searchPeriods(samples, scope, longPeriods),
     () => searchWrittenCodes(samples, scope),
-    () =>
-      searchPeriods(
-        samples,
-        scope,
-        LONG_PERIODS.map((share) => share * pw),
-      ),
   ];
 }

@@ -18,7 +18,7 @@ const CHANCE_NATS = 4;
 /** Above this a lock is real, and what it seems to leave gets the benefit of the doubt. */
 const SURE_NATS = 70;
 /** A sentence must explain this share of the pulse, once a smooth envelope is allowed. */
-const LEAST_SHARE = 0.75;
+const LEAST_SHARE = 0.78;
 const MOST_ALTERNATIVES = 4;
 /** A rival that explains less than this share of what the answer does is not worth a mention. */
 const RIVAL_SHARE = 0.5;

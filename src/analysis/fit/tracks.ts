@@ -1,0 +1,103 @@
+/** Finding a sweep of a known shape in a spectrogram, at any depth and carrier, with no need for its phase. */
+import type { Part } from '../../compiler/pulse.js';
+import { fftSize } from '../../dsp/fft.js';
+import type { Iq } from '../../dsp/iq.js';
+import { powerSpectrogram } from '../../dsp/stft.js';
+import { writePulsePhase } from '../../synth/pulse.js';
+import { type Candidate, type Scope, UNIT_RECEIVER } from './candidate.js';
+import { carrier, RunningSum } from './running-sum.js';
+import { cellLengthFor } from './tones.js';
+
+export interface Track {
+  readonly candidate: Candidate;
+  /** How far its power stands above chance, in standard deviations. */
+  readonly value: number;
+  /** About the energy that lies along it. */
+  readonly energy: number;
+  /** The length over which its frequency is good enough to add samples in phase. */
+  readonly block: number;
+}
+
+export const COLUMNS = 32;
+/** The most that the window may resolve the band into, which bounds the search. */
+const MOST_RESOLVED = 16;
+/** The depths tried, as shares of the scope's width, and the step between them in bins. */
+const DEPTHS = { least: 0.45, most: 1.3, step: 1.5 };
+/** A Hann window gathers two thirds of a tone, and a sweep spreads that over a bin or two. */
+const TRACK_LOSS = 2.2;
+
+const running = new RunningSum();
+
+/** The mean frequency of a part in each of `count` equal shares, when it lasts `count` samples. */
+export function shapeOf(part: Part, count: number): Float64Array {
+  const cycles = new Float64Array(count + 1);
+  writePulsePhase({ parts: [part], pw: count }, UNIT_RECEIVER, cycles);
+  return cycles.subarray(1).map((next, index) => next - cycles[index]);
+}
+
+/** The power above the noise, folded on to one period: by column of the period, and then by frequency. */
+export class FoldedSpectrogram {
+  private readonly image: Float32Array;
+  private readonly bins: number;
+  private readonly binWidth: number;
+  private readonly block: number;
+  private readonly deviation: number;
+  private readonly energyPerPower: number;
+
+  constructor(
+    samples: Iq,
+    private readonly scope: Scope,
+    period: number,
+  ) {
+    const length = scope.end - scope.start;
+    const cellLength = cellLengthFor(0.8 * scope.width);
+    const count = Math.max(1, Math.floor(length / cellLength));
+    running.demodulate(samples, carrier(scope.center), scope.start, scope.end);
+    this.block = Math.min(Math.sqrt(period / scope.width), MOST_RESOLVED / scope.width);
+    const window = Math.max(4, Math.round((1.8 * this.block) / cellLength));
+    const bins = fftSize(Math.max(16, 1.25 * window));
+    const frames = Math.ceil(Math.max((3 * count) / window, (COLUMNS * length) / period));
+    const power = powerSpectrogram(running.cells(scope.start, cellLength, count), { frames, bins, window });
+    const image = new Float32Array(COLUMNS * bins);
+    for (let frame = 0; frame < frames; frame++) {
+      const periods = ((frame + 0.5) * count * cellLength) / frames / period;
+      const row = Math.floor((periods % 1) * COLUMNS) * bins;
+      for (let bin = 0; bin < bins; bin++) image[row + bin] += power[frame * bins + bin] / cellLength - 1;
+    }
+    [this.image, this.bins, this.binWidth] = [image, bins, 1 / (bins * cellLength)];
+    this.deviation = Math.sqrt(frames * Math.max(1, (0.5 * window * frames) / count));
+    this.energyPerPower = (TRACK_LOSS * count) / (frames * window);
+  }
+
+  /**
+   * The depth and carrier at which a shape within ±1/2 collects the most power. Its length is a multiple of the columns,
+   * and it is tried at each of its first `shifts` starting points.
+   */
+  match(shape: Float64Array, shifts: number) {
+    const { image, bins, binWidth } = this;
+    const stride = shape.length / COLUMNS;
+    const widthBins = this.scope.width / binWidth;
+    const sums = new Float32Array(bins);
+    const offsets = new Int32Array(2 * shape.length);
+    let best = { power: -Infinity, depth: 0, shift: 0, middle: 0 };
+    for (let depth = DEPTHS.least * widthBins; depth <= Math.min(bins, DEPTHS.most * widthBins); depth += DEPTHS.step) {
+      for (let at = 0; at < offsets.length; at++) offsets[at] = Math.round(shape[at % shape.length] * depth);
+      const slack = Math.ceil(Math.abs(widthBins - depth) / 2 + widthBins / 10);
+      const lowest = Math.max(Math.ceil(depth / 2), bins / 2 - slack);
+      const highest = Math.min(bins - 1 - Math.ceil(depth / 2), bins / 2 + slack);
+      for (let shift = 0; shift < shifts; shift++) {
+        for (let middle = lowest; middle <= highest; middle++) sums[middle] = 0;
+        for (let column = 0; column < COLUMNS; column++) {
+          const row = column * bins + offsets[shift + column * stride];
+          for (let middle = lowest; middle <= highest; middle++) sums[middle] += image[row + middle];
+        }
+        for (let middle = lowest; middle <= highest; middle++) {
+          if (sums[middle] > best.power) best = { power: sums[middle], depth, shift, middle };
+        }
+      }
+    }
+    const { power, depth, shift, middle } = best;
+    const found = { value: power / this.deviation, energy: power * this.energyPerPower, block: this.block };
+    return { ...found, shift, depth: depth * binWidth, cf: this.scope.center + (middle - bins / 2) * binWidth };
+  }
+}
