@@ -74,11 +74,11 @@ async function timeEdits(folder: string): Promise<void> {
     const [uri, text] = [`untitled:${lines}`, specOf(lines)];
     await diagnosed('didOpen', { textDocument: { uri, languageId: 'radar', version: 0, text } });
     let version = 0;
-    // Each edit breaks or mends the first word of the file.
+    // Each edit breaks or mends the first word, and so moves all the rest of the file.
     const edit = async (): Promise<void> => {
       const isBreaking = ++version % 2;
-      const range = { start: { line: 0, character: 0 }, end: { line: 0, character: 2 } };
-      const contentChanges = [{ range, text: isBreaking ? 'PM' : 'FM' }];
+      const range = { start: { line: 0, character: 0 }, end: { line: 0, character: isBreaking ? 2 : 3 } };
+      const contentChanges = [{ range, text: isBreaking ? 'FMM' : 'FM' }];
       const count = await diagnosed('didChange', { textDocument: { uri, version }, contentChanges });
       if (count !== isBreaking) throw new Error(`an edit gave ${count} diagnostics`);
     };

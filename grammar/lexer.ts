@@ -1,7 +1,7 @@
 /** Text to tokens: gives each word its kind, finds names and units by their place, and drops newlines in braces. */
-import type { ILexingError, TokenType } from 'chevrotain';
+import type { TokenType } from 'chevrotain';
 import { type ModulationName, modulationOf } from './catalogue.js';
-import { insertion, type Reporter, removal, replacement } from './diagnostic.js';
+import { insertion, type Reporter, removal, replacement, type Span } from './diagnostic.js';
 import { mendWord, quoted } from './mend-words.js';
 import { endOf, makeToken, scanner, spanOf, TOKENS as T, type Token, VALUE_TOKENS } from './tokens.js';
 import { findUnit } from './units.js';
@@ -17,8 +17,7 @@ const ENDS_NUMBER: ReadonlySet<TokenType | undefined> = new Set([T.Number, T.Uni
 const LEADS_TO_MODULATION: ReadonlySet<TokenType | undefined> = new Set([T.Family, T.OpenBracket, T.Comma]);
 const UNUSUAL_MINUS = /[\u2212\u2013]/g;
 
-function reportCharacters(text: string, { offset, length }: ILexingError, reporter: Reporter): void {
-  const span = { start: offset, end: offset + length };
+function reportCharacters(text: string, span: Span, reporter: Reporter): void {
   const found = text.slice(span.start, span.end);
   if (found === '\ufffd') {
     reporter.error(span, 'this character is not UTF-8', { hint: 'Save the file as UTF-8, or write "us" for µs.' });
@@ -199,11 +198,12 @@ class Classifier {
   }
 }
 
-export function lex(text: string, reporter: Reporter, mostNesting: number): Lexed {
-  const { tokens, groups, errors } = scanner.tokenize(text);
+export function lex(text: string, { start, end }: Span, reporter: Reporter, mostNesting: number): Lexed {
+  const { tokens, groups, errors } = scanner.tokenize(text.slice(start, end));
+  if (start > 0) for (const token of [...tokens, ...groups.comments]) token.startOffset += start;
   for (const error of errors) {
     if (reporter.isFull) break;
-    reportCharacters(text, error, reporter);
+    reportCharacters(text, { start: start + error.offset, end: start + error.offset + error.length }, reporter);
   }
   const classifier = new Classifier(tokens, reporter, mostNesting);
   classifier.run();

@@ -69,6 +69,8 @@ export class RecoveringParser extends EmbeddedActionsParser {
   /** Reports and skips whatever cannot start an item. */
   protected skipToItem(isInBraces: boolean): void {
     while (!this.RECORDING_PHASE) {
+      // Nothing more would be reported, and errors are slow to recover from.
+      while (this.reporter.isFull && this.LA(1).tokenType !== EOF) this.SKIP_TOKEN();
       this.skipStrayValues();
       const stray = this.LA(1);
       if (stray.tokenType === T.Parameter) {

@@ -156,3 +156,18 @@ export function assignmentsOf(item: Item): readonly (ParameterNode | SettingNode
   if (item.kind === 'sentence') return [...item.parts.flatMap((part) => part.parameters), ...item.settings];
   return item.kind === 'use' || item.kind === 'interferer' ? [...item.parameters, ...item.settings] : [];
 }
+
+/** Moves every span in a node, or in a list of them, in place. */
+export function moveSpans(node: object, by: number): void {
+  if (Array.isArray(node)) {
+    for (const child of node) moveSpans(child, by);
+    return;
+  }
+  const fields = node as Record<string, unknown> & { start: number; end: number };
+  fields.start += by;
+  fields.end += by;
+  for (const key in fields) {
+    const child = fields[key];
+    if (typeof child === 'object') moveSpans(child as object, by);
+  }
+}

@@ -12,7 +12,7 @@ export const PATTERNS = {
   comment: '#[^\\r\\n]*',
   number: `[+${MINUS}]?(?:\\d+(?:\\.(?!\\.)\\d*)?|\\.\\d+)(?:[eE][+${MINUS}]?\\d+)?`,
   word: `[${LETTER}][${LETTER}0-9]*(?:[${MINUS}\\u2010\\u2011][A-Za-z][A-Za-z0-9_]*)*|%|\\u00b0`,
-  string: '"[^"\\r\\n]*"|\'[^\'\\r\\n]*\'|\\u201c[^\\u201d\\r\\n]{0,4096}\\u201d',
+  string: '"[^"\\r\\n]*"|\'[^\'\\r\\n]*\'|\\u201c[^\\u201c\\u201d\\r\\n]*\\u201d',
   perHop: '/[ \\t]*[nN]\\b',
 } as const;
 

@@ -50,9 +50,15 @@ export function unitsOf(quantity: Quantity): UnitName[] {
   return UNIT_NAMES.filter((name) => UNITS[name].quantity === quantity);
 }
 
-/** The double nearest to the decimal `digits` times 10^exponent. */
+const POWERS_OF_TEN = Array.from({ length: 10 }, (_, exponent) => Number(`1e${exponent}`));
+
+/** The double nearest to the decimal `digits` times 10^exponent, for the exponent of a unit. */
 export function shiftDecimal(digits: string, exponent: number): number {
   if (exponent === 0) return Number(digits);
+  // A short whole number and a power of ten are both exact, so their product or quotient is rounded only once.
+  const whole = digits.length <= 15 && !digits.includes('.') ? Number(digits) : Number.NaN;
+  if (Number.isSafeInteger(whole))
+    return exponent > 0 ? whole * POWERS_OF_TEN[exponent] : whole / POWERS_OF_TEN[-exponent];
   const mark = digits.search(/e/i);
   if (mark < 0) return Number(`${digits}e${exponent}`);
   return Number(`${digits.slice(0, mark)}e${Number(digits.slice(mark + 1)) + exponent}`);

@@ -61,7 +61,7 @@ export function startServer(connection: Connection = createConnection(process.st
 
   // Edits that arrive together are checked once, after the last of them.
   const stale = new Set<string>();
-  let timer: NodeJS.Timeout | undefined;
+  let pending: NodeJS.Immediate | undefined;
   const publish = (): void => {
     for (const uri of stale) {
       const document = documents.get(uri);
@@ -72,11 +72,15 @@ export function startServer(connection: Connection = createConnection(process.st
   };
   const recheck = (uri: string): void => {
     for (const document of workspace.invalidate(uri)) stale.add(document.uri);
-    clearTimeout(timer);
-    timer = setTimeout(publish);
+    clearImmediate(pending);
+    // The connection hands over one message for each turn of the event loop, so this waits for two.
+    pending = setImmediate(() => {
+      pending = setImmediate(publish);
+    });
   };
   documents.onDidChangeContent(({ document }) => recheck(document.uri));
   documents.onDidClose(({ document }) => {
+    workspace.close(document.uri);
     stale.add(document.uri);
     recheck(document.uri);
   });

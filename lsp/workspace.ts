@@ -27,27 +27,34 @@ export function entriesOf(folder: string) {
 export class Workspace {
   folders: string[] = [];
   private readonly analyses = new Map<string, Analysis>();
+  private readonly stale = new Set<string>();
   private readonly host: Host = { ...FILE_HOST, read: (path) => this.openAt(path)?.getText() ?? FILE_HOST.read(path) };
 
   constructor(private readonly openDocuments: () => readonly TextDocument[]) {}
 
   analyse(document: TextDocument): Analysis {
     const known = this.analyses.get(document.uri);
-    if (known?.text === document.getText()) return known;
-    const analysis = this.compile(document);
+    const isStale = this.stale.delete(document.uri);
+    if (known && !isStale) return known;
+    const analysis = this.compile(document, known);
     this.analyses.set(document.uri, analysis);
     return analysis;
   }
 
-  /** Forgets what was worked out from a file, and returns the open documents that must be checked again. */
+  /** Marks what was worked out from a file as stale, and returns the open documents that must be checked again. */
   invalidate(uri: string): TextDocument[] {
     const path = pathOf(uri);
     for (const [key, analysis] of this.analyses) {
       const lacksImport = analysis.items.some((item) => item.kind === 'import' && !analysis.imports.has(item));
       const reaches = path !== undefined && filesOf(analysis).some((file) => file.path === path);
-      if (key === uri || lacksImport || reaches) this.analyses.delete(key);
+      if (key === uri || lacksImport || reaches) this.stale.add(key);
     }
-    return this.openDocuments().filter((document) => !this.analyses.has(document.uri));
+    return this.openDocuments().filter((document) => document.uri === uri || this.stale.has(document.uri));
+  }
+
+  close(uri: string): void {
+    this.analyses.delete(uri);
+    this.stale.delete(uri);
   }
 
   /** Undefined if the file cannot be read, or its text is not wanted. */
@@ -72,8 +79,8 @@ export class Workspace {
     ];
   }
 
-  private compile(document: TextDocument): Analysis {
-    return { ...compile(document.getText(), { path: pathOf(document.uri), host: this.host }), document };
+  private compile(document: TextDocument, previous?: Analysis): Analysis {
+    return { ...compile(document.getText(), { path: pathOf(document.uri), host: this.host, previous }), document };
   }
 
   /** By path, since editors differ in how they escape a URI. */

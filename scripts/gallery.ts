@@ -9,6 +9,6 @@ import { pulseViews } from '../src/plot/views/pulse.js';
 const panels = loadSpec('examples/sentences.radar').program.sentences.flatMap(({ signal }) => {
   const pulse = fixedPulseOf(signal.pulse) as Pulse;
   const title = hybridTagOf(pulse.parts) ?? pulse.parts[0].type;
-  return pulseViews(pulse, ['spectrogram'], { title, width: 220, height: 150 });
+  return pulseViews(pulse, ['spectrogram'], { title, width: 200, height: 150 });
 });
 await writePicture('docs/images/modulations.svg', sheet(panels, { columns: 4 }));

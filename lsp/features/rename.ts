@@ -17,8 +17,8 @@ function renamableAt(analysis: Analysis, offset: number, workspace: Workspace): 
 }
 
 function isName(text: string): boolean {
-  const { items, hasSyntaxErrors } = parseText(`waveform ${text} {}`);
-  return !hasSyntaxErrors && items[0]?.kind === 'block' && items[0].name.text === text;
+  const { items, syntaxErrors } = parseText(`waveform ${text} {}`);
+  return syntaxErrors.length === 0 && items[0]?.kind === 'block' && items[0].name.text === text;
 }
 
 function knowsName({ exports, imports }: Analysis, name: string): boolean {

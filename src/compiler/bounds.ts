@@ -5,6 +5,9 @@ import { type Part, type Pulse, partExtent, slotCount } from './pulse.js';
 
 export type Bounds = readonly [low: number, high: number];
 
+/** An object while it is being filled in. */
+export type Draft<Whole> = { -readonly [Key in keyof Whole]: Whole[Key] };
+
 export function choiceOf<Option>(...options: Option[]): Choice<Option> {
   return { kind: 'choice', options };
 }
@@ -35,12 +38,12 @@ export function codeLengthsOf({ Code }: Pick<PartTemplate, 'Code'>): Bounds {
   return Code.kind === 'random' ? boundsOf(Code.length) : unionOf(Code.options.map(({ length }) => [length, length]));
 }
 
-function partWith(template: PartTemplate, hops: number, pick: (bounds: Bounds, name: string) => number): Part {
-  const values: Record<string, number> = {};
+function partWith(template: PartTemplate, hops: number, pick: (bounds: Bounds, name: string) => number): Draft<Part> {
+  const part: Draft<Part> = { type: template.type, cf: 0, sweep: template.sweep.options[0] };
   for (const name of modulationOf(template.type).parameters) {
-    if (name !== 'Code') values[name] = pick(boundsOf(template[name] as Distribution, hops), name);
+    if (name !== 'Code') part[name] = pick(boundsOf(template[name] as Distribution, hops), name);
   }
-  return { type: template.type, cf: 0, sweep: template.sweep.options[0], ...values };
+  return part;
 }
 
 /** A part sweeps furthest with its period at the least, and everything else at the most. */
@@ -56,8 +59,11 @@ function templateExtent(template: PartTemplate, longestS: number): ExtentHz {
   const extents: ExtentHz[] = [];
   for (const code of codes) {
     const part = partWith(template, Code?.kind === 'choice' ? code.length : mostHops, widest);
-    for (const direction of sweep.options)
-      extents.push(partExtent({ ...part, Code: code, sweep: direction }, durationS));
+    part.Code = code;
+    for (const direction of sweep.options) {
+      part.sweep = direction;
+      extents.push(partExtent(part, durationS));
+    }
   }
   return unionOf(extents);
 }
@@ -114,13 +120,13 @@ export function mostSlotsOf(pulse: PulseTemplate): number {
 export function fixedPulseOf({ parts: templates, pw }: PulseTemplate): Pulse | undefined {
   const parts: Part[] = [];
   for (const { options } of templates) {
-    const [{ type, cf = parts.at(-1)?.cf, sweep, Code, ...scalars }] = options;
+    const [{ type: _type, cf = parts.at(-1)?.cf, sweep, Code, ...scalars }] = options;
     if (options.length > 1 || sweep.options.length > 1 || typeof cf !== 'number') return undefined;
     if (Code && (Code.kind === 'random' || Code.options.length > 1)) return undefined;
     const bounds = Object.values(scalars).map((value) => boundsOf(value, codeLengthsOf({ Code })[0]));
     if (bounds.some(([low, high]) => low !== high)) return undefined;
     const part = partWith(options[0], codeLengthsOf({ Code })[0], widest);
-    parts.push({ ...part, type, cf, ...(Code && { Code: Code.options[0] }) });
+    parts.push({ ...part, cf, ...(Code && { Code: Code.options[0] }) });
   }
   return typeof pw === 'number' ? { parts, pw } : undefined;
 }

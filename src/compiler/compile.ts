@@ -26,6 +26,8 @@ export interface CompileOptions extends Retuning {
   readonly path?: string;
   /** Without one, an import is an error. */
   readonly host?: Host;
+  /** The last compilation of the same document, which an editor gives up so that only its edit is parsed. */
+  readonly previous?: Syntax;
 }
 
 export interface Compilation extends Syntax, CheckedFile {
@@ -47,7 +49,8 @@ class Compiler {
   compile(text: string, options: CompileOptions): Compilation {
     const { path } = options;
     const reporter = new Reporter(LIMITS.diagnostics);
-    const syntax = parseText(text, reporter);
+    const syntax = parseText(text, options.previous);
+    for (const error of syntax.syntaxErrors) reporter.error(error, error.message, error);
     const nodes = itemsOf(syntax.items, 'import');
     const imports = new Map<ImportNode, Compilation>();
     this.chain.push(path);

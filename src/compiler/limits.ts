@@ -2,6 +2,8 @@
 export const LIMITS = {
   /** Characters in one file: some 300,000 sentences. */
   sourceCharacters: 32 * 2 ** 20,
+  /** Words, numbers and marks in one file, which is what its memory grows with. */
+  words: 5_000_000,
   /** Brackets within brackets. */
   nesting: 8,
   /** Files that import one another in a chain, and blocks that use one another in a chain. */

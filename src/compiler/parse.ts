@@ -1,26 +1,107 @@
 /** Text to a syntax tree. It always gives one, with the errors beside it. */
-import { Reporter } from '../../grammar/diagnostic.js';
+import { type Diagnostic, Reporter, type Span } from '../../grammar/diagnostic.js';
 import { type Lexed, lex } from '../../grammar/lexer.js';
 import { radarParser } from '../../grammar/parser.js';
-import type { Item } from '../../grammar/syntax.js';
+import { type Item, moveSpans } from '../../grammar/syntax.js';
+import { endOf, TOKENS, type Token } from '../../grammar/tokens.js';
 import { LIMITS } from './limits.js';
 
 export interface Syntax extends Lexed {
   readonly text: string;
   readonly items: readonly Item[];
-  readonly hasSyntaxErrors: boolean;
+  readonly syntaxErrors: readonly Diagnostic[];
+}
+
+/** A rough count, made before any token is. A comment counts as one. */
+function hasTooManyWords(text: string): boolean {
+  if (text.length <= LIMITS.words) return false;
+  const word = /#.*|[A-Za-z_]\w*|\d+(?:\.\d+)?|[^ \t\r]/g;
+  let count = 0;
+  while (word.test(text)) if (++count > LIMITS.words) return true;
+  return false;
 }
 
 function refusal(text: string): string | undefined {
-  if (text.length > LIMITS.sourceCharacters)
-    return `a spec holds at most ${LIMITS.sourceCharacters / 2 ** 20} Mi characters`;
+  if (text.length > LIMITS.sourceCharacters) return `a spec holds at most ${LIMITS.sourceCharacters} characters`;
+  if (hasTooManyWords(text)) return `a spec holds at most ${LIMITS.words} words and numbers`;
   return text.includes('\0') ? 'this is not radar text: it holds zero bytes, as recordings do' : undefined;
 }
 
-export function parseText(text: string, reporter = new Reporter(LIMITS.diagnostics)): Syntax {
-  const reason = refusal(text);
-  if (reason) reporter.error({ start: 0, end: 0 }, reason);
-  const lexed = lex(reason ? '' : text, reporter, LIMITS.nesting);
-  const items = radarParser().parse(lexed.tokens, reporter);
-  return { ...lexed, text, items, hasSyntaxErrors: reporter.errorCount > 0 };
+function parseSpan(text: string, span: Span): Syntax {
+  const reporter = new Reporter(LIMITS.diagnostics);
+  const { tokens, comments } = lex(text, span, reporter, LIMITS.nesting);
+  return { text, tokens, comments, items: radarParser().parse(tokens, reporter), syntaxErrors: reporter.diagnostics };
+}
+
+/** In the old text: all that differs from the new, and all that had errors. */
+function dirtySpan({ text: old, syntaxErrors }: Syntax, text: string): Span {
+  const shorter = Math.min(old.length, text.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && old.charCodeAt(head) === text.charCodeAt(head)) head++;
+  while (tail < shorter - head && old.charCodeAt(old.length - 1 - tail) === text.charCodeAt(text.length - 1 - tail))
+    tail++;
+  return {
+    start: Math.min(head, ...syntaxErrors.map(({ start }) => start)),
+    end: Math.max(old.length - tail, ...syntaxErrors.map(({ end }) => end)),
+  };
+}
+
+const isNewline = (token: Token | undefined): boolean => token?.tokenType === TOKENS.Newline;
+
+/** A newline outside braces ends all that the lexer and parser remember, so only the lines between two are read again. */
+function reparse(previous: Syntax, text: string): Syntax | undefined {
+  const dirty = dirtySpan(previous, text);
+  const growth = text.length - previous.text.length;
+  const before = previous.tokens.findLast((token) => isNewline(token) && endOf(token) < dirty.start);
+  const after = previous.tokens.find((token) => isNewline(token) && token.startOffset > dirty.end);
+  const [start, end] = [before ? endOf(before) : 0, after ? endOf(after) : previous.text.length];
+  const middle = parseSpan(text, { start, end: end + growth });
+  const standsAlone =
+    middle.tokens.length > 0 &&
+    middle.tokens[0].tokenType !== TOKENS.OpenBrace &&
+    (!after || isNewline(middle.tokens.at(-1)));
+  if (!standsAlone || Math.max(previous.syntaxErrors.length, middle.syntaxErrors.length) >= LIMITS.diagnostics)
+    return undefined;
+
+  const spliced = <Piece>(
+    old: readonly Piece[],
+    fresh: readonly Piece[],
+    startOf: (piece: Piece) => number,
+    move: (piece: Piece) => void,
+  ): Piece[] => {
+    const later = old.filter((piece) => startOf(piece) >= end);
+    const earlier = old.filter((piece) => startOf(piece) < start);
+    if (growth !== 0) later.forEach(move);
+    return earlier.concat(fresh, later);
+  };
+  const tokenStart = (token: Token): number => token.startOffset;
+  const moveToken = (token: Token): void => {
+    token.startOffset += growth;
+  };
+  return {
+    text,
+    syntaxErrors: middle.syntaxErrors,
+    tokens: spliced(previous.tokens, middle.tokens, tokenStart, moveToken),
+    comments: spliced(previous.comments, middle.comments, tokenStart, moveToken),
+    items: spliced(
+      previous.items,
+      middle.items,
+      (item) => item.start,
+      (item) => moveSpans(item, growth),
+    ),
+  };
+}
+
+/** The syntax of an earlier version of the text makes it quicker. That one's nodes are taken over, so it is spent. */
+export function parseText(text: string, previous?: Syntax): Syntax {
+  const message = refusal(text);
+  if (message)
+    return {
+      text,
+      tokens: [],
+      comments: [],
+      items: [],
+      syntaxErrors: [{ severity: 'error', start: 0, end: 0, message }],
+    };
+  return (previous && reparse(previous, text)) ?? parseSpan(text, { start: 0, end: text.length });
 }

@@ -4,6 +4,7 @@ import { SETTING_NAMES, SETTINGS } from '../../grammar/settings.js';
 import { WORDS } from '../../grammar/words.js';
 import { compile } from '../../src/compiler/compile.js';
 import { format } from '../../src/compiler/format/format.js';
+import { parseText } from '../../src/compiler/parse.js';
 import { bandOf } from '../../src/compiler/pulse.js';
 import { renderDiagnostics } from '../../src/compiler/render-diagnostics.js';
 import { holdsBand } from '../../src/compiler/tuning.js';
@@ -104,4 +105,29 @@ test.each([
   ['any characters', fc.string({ unit: 'binary', maxLength: 60 })],
 ])('%s: nothing crashes, formatting keeps the meaning, and what passes draws valid pulses', (_, texts) => {
   fc.assert(fc.property(texts, checkInvariants), { numRuns: RUNS });
+});
+
+test('parsing only what each edit touches gives what parsing the whole text does', () => {
+  const plain = (tokens) =>
+    tokens.filter(({ tokenType }) => tokenType.name !== 'Newline').map(({ tokenType, ...rest }) => rest);
+  const summaryOf = ({ items, tokens, comments, syntaxErrors }) =>
+    JSON.stringify([items, plain(tokens), plain(comments), syntaxErrors]);
+  const files = fc.array(fc.constantFrom(...SEEDS.filter(({ length }) => length < 200), '# a note', ''), {
+    minLength: 3,
+  });
+  const edits = fc.array(fc.tuple(fc.nat(), fc.nat(6), fc.oneof(piece, fc.constantFrom('', ' ', '\r', '\n{'))), {
+    maxLength: 6,
+  });
+  fc.assert(
+    fc.property(files, fc.constantFrom('\n', '\r\n'), edits, (lines, ending, changes) => {
+      let syntax = parseText(lines.join(ending));
+      for (const [at, removed, added] of changes) {
+        const offset = at % (syntax.text.length + 1);
+        const text = syntax.text.slice(0, offset) + added + syntax.text.slice(offset + removed);
+        syntax = parseText(text, syntax);
+        expect(summaryOf(syntax)).toBe(summaryOf(parseText(text)));
+      }
+    }),
+    { numRuns: RUNS / 5 },
+  );
 });

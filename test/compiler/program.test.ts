@@ -161,6 +161,7 @@ describe('limits', () => {
     ['braces', `dataset d {${' class a {'.repeat(50_000)}`, 'nest more than'],
     ['random codes', `PM Binary cf 1 Code ${'random '.repeat(50_000)}4`, 'takes one value'],
     ['size', ' '.repeat(LIMITS.sourceCharacters + 1), 'at most'],
+    ['words', ','.repeat(LIMITS.words + 1), 'at most'],
     ['code length', `PM Binary cf 1 Code ${'0'.repeat(LIMITS.codeLength + 1)}`, 'at most'],
     ['Costas length', `FC Costas cf 1 FH 1 Code ${'1 '.repeat(LIMITS.costasLength + 1)}`, 'at most'],
     ['chips', 'PM Frank cf 1 code_length 100000', 'the limit is'],

@@ -1,6 +1,6 @@
 /** Settles a definition as a waveform, dataset or scene: its signals, its receiver, and whether everything fits. */
-import { insertion, replacement, type Span } from '../../../grammar/diagnostic.js';
-import { boundsOf } from '../bounds.js';
+import { insertion, replacement } from '../../../grammar/diagnostic.js';
+import { boundsOf, type Draft } from '../bounds.js';
 import { LIMITS } from '../limits.js';
 import { showQuantity } from '../print-number.js';
 import type { Dataset, Scene, Signal, Waveform } from '../program.js';
@@ -10,14 +10,9 @@ import { ROUNDING_SLACK } from '../validity.js';
 import type { Definition } from './definitions.js';
 import { settleInterferer } from './interferers.js';
 import type { Context } from './numbers.js';
-import { type Reception, readReceiver } from './receiver.js';
+import { type Heading, readReceiver } from './receiver.js';
 import { fixedOf, overlay } from './settings.js';
 import { frontEndOf, type Placed, placeSignal } from './signals.js';
-
-export interface Heading extends Pick<Reception, 'retuning' | 'insertAt' | 'isUsed'> {
-  readonly name?: string;
-  readonly span: Span;
-}
 
 /** An example of no stated length is this much longer than its longest signal, as in the Sig2text datasets. */
 const DEFAULT_MARGIN = 1.2;
@@ -31,15 +26,16 @@ function seedOf({ settings }: Definition): { seed?: number } {
 export function settleWaveform(definition: Definition, heading: Heading, context: Context): Waveform {
   const { name } = heading;
   const { settings, emissions } = definition;
-  const placed = placeSignal({ ...emissions[0], name: name ?? emissions[0].name }, {}, context);
-  return {
+  const placed = placeSignal(emissions[0], {}, context, name);
+  const receiver = readReceiver({ heading, settings, signals: [placed], interferers: [] }, context);
+  const waveform: Draft<Waveform> = {
     kind: 'waveform',
     signal: placed.signal,
-    receiver: readReceiver({ ...heading, settings, signals: [placed], interferers: [] }, context),
+    receiver,
     frontEnd: frontEndOf(settings),
-    ...seedOf(definition),
-    ...(name !== undefined && { name }),
   };
+  if (name !== undefined) waveform.name = name;
+  return Object.assign(waveform, seedOf(definition));
 }
 
 function latestEndS(signal: Signal, lengthS = longestSignalS(signal)): number {
@@ -103,7 +99,7 @@ export function settleDataset(definition: Definition, heading: Heading, context:
   const placed = classes.map(({ emissions }) => emissions.map((emission) => placeSignal(emission, settings, context)));
   const signals = placed.flat();
   const interferers = [...definition.interferers, ...classes.flatMap((one) => one.interferers)];
-  const receiver = readReceiver({ ...heading, isUsed: false, settings, signals, interferers }, context);
+  const receiver = readReceiver({ heading, settings, signals, interferers }, context);
   const length = readLength(definition, signals, receiver.sampleRateHz, heading, context);
   const settled = classes.map((one, index) => ({
     name: one.name,
@@ -150,7 +146,7 @@ function readDuration(
 export function settleScene(definition: Definition, heading: Heading, context: Context): Scene | undefined {
   const { settings, interferers } = definition;
   const placed = definition.emissions.map((emission) => placeSignal(emission, settings, context));
-  const receiver = readReceiver({ ...heading, isUsed: false, settings, signals: placed, interferers }, context);
+  const receiver = readReceiver({ heading, settings, signals: placed, interferers }, context);
   const duration = readDuration(definition, placed, heading, context);
   const hasNoise = interferers.length > 0 || placed.some(({ signal }) => signal.snr !== undefined);
   const signals = placed.map(({ signal, span }) => {

@@ -11,7 +11,7 @@ import { readEmissions } from './emissions.js';
 import { type PendingInterferer, readInterferer } from './interferers.js';
 import { type Context, readNumber } from './numbers.js';
 import { inherited, overlay, PLACE_NAMES, readSettings, type Settings } from './settings.js';
-import type { Emission } from './signals.js';
+import { type Emission, withSettings } from './signals.js';
 import { allOf } from './values.js';
 
 export interface Scope extends Context {
@@ -55,9 +55,12 @@ export function itemsInPlace(items: readonly Ast.Item[], place: Place, { reporte
 }
 
 function settingNodesOf(items: readonly Ast.Item[]): Ast.SettingNode[] {
-  return itemsOf(items, 'setting', 'sentence', 'use').flatMap((item) =>
-    item.kind === 'setting' ? item : item.settings,
-  );
+  const nodes: Ast.SettingNode[] = [];
+  for (const item of itemsOf(items, 'setting', 'sentence', 'use')) {
+    if (item.kind === 'setting') nodes.push(item);
+    else for (const node of item.settings) nodes.push(node);
+  }
+  return nodes;
 }
 
 export function reportSecondSource(second: Span, { reporter }: Context): undefined {
@@ -66,8 +69,8 @@ export function reportSecondSource(second: Span, { reporter }: Context): undefin
   });
 }
 
-function withSettings(emission: Emission, settings: Settings): Emission {
-  return { ...emission, settings: overlay(emission.settings, settings) };
+function overridden(emission: Emission, settings: Settings): Emission {
+  return withSettings(emission, overlay(emission.settings, settings));
 }
 
 function readInterferers(items: readonly Ast.Item[], scope: Scope): PendingInterferer[] | undefined {
@@ -84,7 +87,7 @@ export function defineWaveform(items: readonly Ast.Item[], head: Span, scope: Sc
     return scope.reporter.error(source, 'only a class can use a choice');
   if (!emissions || !own || !scope.fileSettings) return undefined;
   const settings = overlay(overlay(scope.fileSettings, emissions[0].settings), own);
-  return { ...EMPTY, settings, emissions: [{ ...emissions[0], settings }] };
+  return { settings, emissions: [withSettings(emissions[0], settings)], interferers: [], classes: [], splits: [] };
 }
 
 function defineClass(node: Ast.ClassNode, scope: Scope): ClassDefinition | undefined {
@@ -104,14 +107,14 @@ function defineClass(node: Ast.ClassNode, scope: Scope): ClassDefinition | undef
     weight,
     settings,
     interferers,
-    emissions: emissions.map((one) => withSettings(one, settings)),
+    emissions: emissions.map((one) => overridden(one, settings)),
   };
 }
 
 function readEmit({ source }: Ast.EmitNode, scope: Scope): Emission | undefined {
   const emissions = readEmissions(source, false, scope.names, scope);
   const settings = readSettings(source.settings, 'emit', scope);
-  return emissions && settings && withSettings(emissions[0], settings);
+  return emissions && settings && overridden(emissions[0], settings);
 }
 
 function checkNames(nodes: readonly { name: Ast.Word }[], context: Context): void {

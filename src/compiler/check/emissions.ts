@@ -1,6 +1,13 @@
 /** A sentence, or a reference to named waveforms with what overrides them. */
 import { Reporter, removal } from '../../../grammar/diagnostic.js';
-import type { ParameterNode, PartNode, ReferenceNode, SentenceNode, Word } from '../../../grammar/syntax.js';
+import {
+  moveSpans,
+  type ParameterNode,
+  type PartNode,
+  type ReferenceNode,
+  type SentenceNode,
+  type Word,
+} from '../../../grammar/syntax.js';
 import type { Names } from './definitions.js';
 import type { Context } from './numbers.js';
 import { takesParameter } from './parts.js';
@@ -9,13 +16,11 @@ import { inherited } from './settings.js';
 import type { Emission } from './signals.js';
 import { allOf } from './values.js';
 
-/** The same node, with every offset in it moved on. */
-function shifted<Node>(node: Node, by: number): Node {
-  if (Array.isArray(node)) return node.map((item) => shifted(item, by)) as Node;
-  if (typeof node !== 'object' || node === null) return node;
-  const move = (key: string, value: unknown) =>
-    key === 'start' || key === 'end' ? (value as number) + by : shifted(value, by);
-  return Object.fromEntries(Object.entries(node).map(([key, value]) => [key, move(key, value)])) as Node;
+/** A copy of the node, with every offset in it moved on. */
+function shifted<Node extends object>(node: Node, by: number): Node {
+  const copy = structuredClone(node);
+  moveSpans(copy, by);
+  return copy;
 }
 
 function canOverride(
@@ -39,10 +44,11 @@ function canOverride(
 
 /**
  * Reads the parts again with the new parameters in place of the old, so that every rule still holds. The two may be in
- * different files, so they are read from one text that is the waveform's file followed by the reference.
+ * different files, so they are read from one text that is the waveform's sentence followed by the reference.
  */
 function overridden(base: Emission, target: Word, reference: ReferenceNode, context: Context): Emission | undefined {
-  const { text, parts: nodes } = base.written;
+  const text = base.written.text.slice(base.written.span.start, base.written.span.end);
+  const nodes = shifted(base.written.parts, -base.written.span.start);
   if (!reference.parameters.every((parameter) => canOverride(parameter, target, nodes, context))) return undefined;
   const shift = text.length - reference.start;
   const overrides = shifted(reference.parameters, shift);
@@ -51,7 +57,8 @@ function overridden(base: Emission, target: Word, reference: ReferenceNode, cont
     const taken = overrides.filter(({ name }) => (name.text === 'cf' ? index === 0 : takesParameter(part, name.text)));
     return { ...part, parameters: [...part.parameters.filter((parameter) => !isReplaced(parameter)), ...taken] };
   });
-  const written = { text: text + context.text.slice(reference.start, reference.end), parts: merged };
+  const joined = text + context.text.slice(reference.start, reference.end);
+  const written = { text: joined, span: { start: 0, end: joined.length }, parts: merged };
   const reporter = new Reporter(nodes.length + overrides.length);
   const parts = readParts(merged, { text: written.text, reporter });
   for (const { severity, start, end, message, hint } of reporter.diagnostics) {
@@ -71,14 +78,25 @@ export function readEmissions(
   if (node.kind === 'sentence') {
     checkTag(node, context);
     const parts = readParts(node.parts, context);
-    return parts && [{ parts, written: { text: context.text, parts: node.parts }, settings: {}, span: node }];
+    return (
+      parts && [
+        {
+          name: undefined,
+          parts,
+          written: { text: context.text, span: node, parts: node.parts },
+          settings: {},
+          span: node,
+        },
+      ]
+    );
   }
   const read = (name: Word): Emission | undefined => {
     const definition = names.lookUp(name, 'waveform');
     if (!definition) return undefined;
     const span = node.names.length === 1 ? node : name;
     const settings = inherited(definition.emissions[0].settings, span, keepsReceiver ? undefined : 'emit');
-    const emission = { ...definition.emissions[0], name: name.text, settings, span };
+    const [{ parts, written }] = definition.emissions;
+    const emission = { name: name.text, parts, written, settings, span };
     return node.parameters.length === 0 ? emission : overridden(emission, name, node, context);
   };
   return allOf(node.names.map(read));

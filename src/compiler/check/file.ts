@@ -2,11 +2,11 @@
 import type { BlockNode, Item, ReferenceNode, SentenceNode } from '../../../grammar/syntax.js';
 import type { Block } from '../program.js';
 import { defaultKind } from '../select.js';
-import { type Heading, settleDataset, settleScene, settleWaveform } from './blocks.js';
+import { settleDataset, settleScene, settleWaveform } from './blocks.js';
 import { defineBlock, defineWaveform, itemsInPlace, itemsOf, reportSecondSource, type Scope } from './bodies.js';
 import { type Definition, type Named, Names } from './definitions.js';
 import type { Context } from './numbers.js';
-import type { Retuning } from './receiver.js';
+import type { Heading, Retuning } from './receiver.js';
 import { readSettings } from './settings.js';
 
 /** A block or a sentence outside one, with its meaning unless it has errors. */
@@ -69,7 +69,7 @@ export function checkFile(allItems: readonly Item[], around: Surroundings, conte
       span: node.name,
       insertAt: node.body.start + 1,
       retuning,
-      isUsed: used.has(node),
+      isUsed: node.keyword.text === 'waveform' && used.has(node),
     };
     return SETTLE[node.keyword.text](definition, heading, context);
   };

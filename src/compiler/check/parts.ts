@@ -5,7 +5,7 @@ import { PARAMETERS, type Parameter, type ParameterName, type ScalarName } from 
 import { nearestSpelling } from '../../../grammar/spelling.js';
 import type { ParameterNode, PartNode, Word } from '../../../grammar/syntax.js';
 import { exampleOf, type PartKey, SWEEPS } from '../../../grammar/words.js';
-import { boundsOf, choiceOf, codeLengthsOf, slotCountsOf } from '../bounds.js';
+import { boundsOf, choiceOf, codeLengthsOf, type Draft, slotCountsOf } from '../bounds.js';
 import { LIMITS } from '../limits.js';
 import { showQuantity } from '../print-number.js';
 import type { Choice, Distribution, PartTemplate } from '../program.js';
@@ -16,7 +16,6 @@ import { applyRule } from './rules.js';
 import { allOf, isFirstMention, readSingle, readWords } from './values.js';
 
 type Stated = Map<PartKey, ParameterNode>;
-type Draft = { -readonly [Key in keyof PartTemplate]: PartTemplate[Key] };
 
 const SCALAR_NAMES = Object.keys(PARAMETERS).filter((name) => name !== 'Code') as ScalarName[];
 export const PARAMETER_DOMAINS = Object.fromEntries(
@@ -33,7 +32,8 @@ export function takesParameter({ modulations }: PartNode, name: PartKey): boolea
 }
 
 /** What the part's modulations take after `cf`, in canonical order. */
-function parametersOf({ modulations }: PartNode): ParameterName[] {
+function parametersOf({ modulations }: PartNode): readonly ParameterName[] {
+  if (modulations.length === 1) return modulationOf(modulations[0].text).parameters;
   return [...new Set(modulations.flatMap(({ text }) => modulationOf(text).parameters))];
 }
 
@@ -114,7 +114,7 @@ function readTemplate(
   const modulation = modulationOf(type.text);
   const direction = stated.get('sweep');
   const sweep = direction ? readWords(direction, SWEEPS, context) : choiceOf(modulation.sweep);
-  const template: Draft = { type: type.text, sweep: sweep ?? choiceOf(modulation.sweep) };
+  const template: Draft<PartTemplate> = { type: type.text, sweep: sweep ?? choiceOf(modulation.sweep) };
   let isValid = sweep !== undefined;
   for (const name of ['cf', ...modulation.parameters] as const) {
     const node = stated.get(name);

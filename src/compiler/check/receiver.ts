@@ -1,6 +1,6 @@
 /** The receiver of a block: as stated, or tuned to fit. Nothing may alias, and no chip may be shorter than a sample. */
 import type { ExtentHz } from '../../../grammar/catalogue.js';
-import { type Fix, insertion, replacement } from '../../../grammar/diagnostic.js';
+import { type Fix, insertion, replacement, type Span } from '../../../grammar/diagnostic.js';
 import { bandOfSignal, boundsOf, mostSlotsOf, unionOf } from '../bounds.js';
 import { printQuantity, showQuantity } from '../print-number.js';
 import type { Tuning } from '../program.js';
@@ -23,6 +23,13 @@ export interface Reception {
   readonly settings: Settings;
   readonly signals: readonly Placed[];
   readonly interferers: readonly PendingInterferer[];
+  readonly heading: Heading;
+}
+
+/** What is known of a block or sentence from outside it. */
+export interface Heading {
+  readonly name?: string;
+  readonly span: Span;
   readonly retuning: Retuning;
   /** Where a fix can add a setting, with the space that goes before it. */
   readonly insertAt: number;
@@ -41,7 +48,8 @@ function leastRateOf({ signal: { pulse } }: Placed): number {
 }
 
 /** None where the caller has overridden the setting, since an edit would change nothing. */
-function fixesSetting(name: 'fs' | 'center', hertz: number, { settings, retuning, insertAt }: Reception): Fix[] {
+function fixesSetting(name: 'fs' | 'center', hertz: number, { settings, heading }: Reception): Fix[] {
+  const { retuning, insertAt } = heading;
   if ((name === 'fs' ? retuning.sampleRateHz : retuning.centerHz) !== undefined) return [];
   const text = `${name} ${printQuantity(hertz, 'frequency')}`;
   const node = settings[name]?.node;
@@ -90,7 +98,8 @@ function checkBands(reception: Reception, bands: readonly ExtentHz[], tuning: Tu
 }
 
 export function readReceiver(reception: Reception, context: Context): Tuning {
-  const { settings, signals, interferers, retuning } = reception;
+  const { settings, signals, interferers, heading } = reception;
+  const { retuning, isUsed } = heading;
   const signalBands = signals.map((placed) => bandOfSignal(placed.signal, placed.settings.offset?.values[0]));
   const bandsAt = (centerHz: number) => [
     ...signalBands,
@@ -108,7 +117,7 @@ export function readReceiver(reception: Reception, context: Context): Tuning {
   } else {
     const fixed = interferers.filter(({ cf }) => cf !== undefined).map((other) => bandOfInterferer(other, 0));
     const bands = [...signalBands, ...fixed];
-    tuning = tuneToFit(bands.length ? unionOf(bands) : [0, 0], reception.isUsed ? leastRateOf(signals[0]) : 0);
+    tuning = tuneToFit(bands.length ? unionOf(bands) : [0, 0], isUsed ? leastRateOf(signals[0]) : 0);
   }
   checkRate(reception, tuning, context);
   return tuning;

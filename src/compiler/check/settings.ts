@@ -12,6 +12,7 @@ import {
 } from '../../../grammar/settings.js';
 import type { SettingNode, ValueNode } from '../../../grammar/syntax.js';
 import { UNITS } from '../../../grammar/units.js';
+import type { Draft } from '../bounds.js';
 import { LIMITS } from '../limits.js';
 import type { Choice, Distribution } from '../program.js';
 import type { Context, Domain } from './numbers.js';
@@ -71,8 +72,10 @@ export const PLACE_NAMES: Readonly<Record<Place, string>> = {
   interferer: 'an interferer',
 };
 
+const RIVALS = new Map(RIVAL_SETTINGS.flatMap((rivals) => rivals.map((name) => [name, rivals])));
+
 export function rivalsOf(name: SettingName): readonly SettingName[] {
-  return RIVAL_SETTINGS.find((rivals) => rivals.includes(name)) ?? [name];
+  return RIVALS.get(name) ?? [name];
 }
 
 /** `apart` is a time beside `pri`, and a frequency beside `prf`. */
@@ -139,7 +142,7 @@ function isInPlace({ name }: SettingNode, place: Place, { reporter }: Context): 
 
 /** Undefined if the value of any is wrong, so that what depends on them raises no errors of its own. */
 export function readSettings(nodes: readonly SettingNode[], place: Place, context: Context): Settings | undefined {
-  const settings: Partial<Record<SettingName, Entry>> = {};
+  const settings: Draft<Settings> = {};
   const mentions = new Map<SettingName, SettingNode>();
   let isValid = true;
   for (const node of nodes) {
@@ -155,8 +158,11 @@ export function readSettings(nodes: readonly SettingNode[], place: Place, contex
 }
 
 export function overlay(outer: Settings, inner: Settings): Settings {
-  const merged = { ...outer };
-  for (const name of Object.keys(inner) as SettingName[]) {
+  const names = Object.keys(inner) as SettingName[];
+  if (names.length === 0) return outer;
+  if (Object.keys(outer).length === 0) return inner;
+  const merged: Draft<Settings> = Object.assign({}, outer);
+  for (const name of names) {
     for (const rival of rivalsOf(name)) if (rival !== name && merged[rival]) delete merged[rival];
     merged[name] = inner[name];
   }
@@ -165,8 +171,11 @@ export function overlay(outer: Settings, inner: Settings): Settings {
 
 /** The settings of another block, as seen from the reference at `span`. With a place, only those that suit it. */
 export function inherited(settings: Settings, span: Span, place?: Place): Settings {
-  const entries = Object.entries(settings).filter(([name]) => !place || placesOf(name as SettingName).includes(place));
-  return Object.fromEntries(entries.map(([name, entry]) => [name, { ...entry, span, node: undefined }]));
+  const moved: Draft<Settings> = {};
+  for (const [name, { values, words, domain, per }] of Object.entries(settings) as [SettingName, Entry][]) {
+    if (!place || placesOf(name).includes(place)) moved[name] = { values, words, domain, span, per };
+  }
+  return moved;
 }
 
 /** The stated value, or else the default. */

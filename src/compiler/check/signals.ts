@@ -2,6 +2,7 @@
 import type { Span } from '../../../grammar/diagnostic.js';
 import { SETTINGS, type SettingGroup, type SettingName } from '../../../grammar/settings.js';
 import type { PartNode } from '../../../grammar/syntax.js';
+import type { Draft } from '../bounds.js';
 import type { Arrival, Channel, Distribution, Echo, FrontEnd, Signal } from '../program.js';
 import type { Context } from './numbers.js';
 import type { Parts } from './sentences.js';
@@ -13,9 +14,13 @@ export interface Emission {
   readonly name?: string;
   readonly parts: Parts;
   /** As they are written, perhaps in another file, so that a reference can override a parameter. */
-  readonly written: { readonly text: string; readonly parts: readonly PartNode[] };
+  readonly written: { readonly text: string; readonly span: Span; readonly parts: readonly PartNode[] };
   readonly settings: Settings;
   readonly span: Span;
+}
+
+export function withSettings({ name, parts, written, span }: Emission, settings: Settings): Emission {
+  return { name, parts, written, settings, span };
 }
 
 /** A signal with what a diagnostic needs to point at. */
@@ -55,16 +60,13 @@ function channelOf(settings: Settings): Channel {
 }
 
 /** The emission's own settings override those `around` it. */
-export function placeSignal(emission: Emission, around: Settings, context: Context): Placed {
-  const { name, parts, span } = emission;
+export function placeSignal(emission: Emission, around: Settings, context: Context, name = emission.name): Placed {
+  const { parts, span } = emission;
   const settings = overlay(around, emission.settings);
   const train = readTrain(settings, context);
-  const signal: Signal = {
-    pulse: { parts, pw: settingOf(settings, 'pw') as Distribution },
-    channel: channelOf(settings),
-    ...arrivalOf(settings),
-    ...(train && { train }),
-    ...(name !== undefined && { name }),
-  };
+  const pulse = { parts, pw: settingOf(settings, 'pw') as Distribution };
+  const signal: Draft<Signal> = Object.assign({ pulse, channel: channelOf(settings) }, arrivalOf(settings));
+  if (train) signal.train = train;
+  if (name !== undefined) signal.name = name;
   return { signal, settings, span };
 }

@@ -1,7 +1,7 @@
 /** Written values as distributions. */
 import { listed, removal, replacement } from '../../../grammar/diagnostic.js';
 import type { Assignment, NumberNode, RangeNode, ValueNode } from '../../../grammar/syntax.js';
-import { boundsOf } from '../bounds.js';
+import { boundsOf, type Draft } from '../bounds.js';
 import { LIMITS } from '../limits.js';
 import type { Choice, Distribution, Per, Range } from '../program.js';
 import { bareUnitOf, type Context, type Domain, describeQuantity, readNumber } from './numbers.js';
@@ -25,7 +25,10 @@ export function steppedRange(range: Range, step: number): Distribution {
   const steps = Math.floor((range.high - range.low) / step + STEP_SLACK);
   if (steps === 0) return range.low;
   const last = range.low + steps * step;
-  return { ...range, step, high: Math.abs(last - range.high) < step * STEP_SLACK ? range.high : last };
+  const high = Math.abs(last - range.high) < step * STEP_SLACK ? range.high : last;
+  return range.log
+    ? { kind: 'range', low: range.low, high, step, log: true }
+    : { kind: 'range', low: range.low, high, step };
 }
 
 function readRange(node: RangeNode, domain: Domain, context: Context, shared: SharedUnit): Distribution | undefined {
@@ -33,7 +36,7 @@ function readRange(node: RangeNode, domain: Domain, context: Context, shared: Sh
   const unit = node.high.unit ?? node.low.unit ?? shared;
   const low = readNumber(node.low, domain, context, unit);
   const high = readNumber(node.high, domain, context, unit);
-  const stepDomain = { ...domain, name: 'step', min: undefined, max: undefined, perHop: false };
+  const stepDomain = { name: 'step', quantity: domain.quantity, bareUnit: domain.bareUnit };
   const step = node.step ? readNumber(node.step, stepDomain, context, unit) : Number(domain.quantity === 'integer');
   if (low === undefined || high === undefined || step === undefined) return undefined;
   const isPerHop = node.low.perHop || node.high.perHop;
@@ -49,14 +52,10 @@ function readRange(node: RangeNode, domain: Domain, context: Context, shared: Sh
   if (low === high && !isPerHop) return low;
   if (node.step && step > (high - low) * (1 + STEP_SLACK))
     reporter.warning(node.step, 'this step is wider than its range');
-  const range: Range = {
-    kind: 'range',
-    low,
-    high,
-    ...(node.log && { log: true }),
-    ...(node.low.perHop && { lowPerHop: true }),
-    ...(node.high.perHop && { highPerHop: true }),
-  };
+  const range: Draft<Range> = { kind: 'range', low, high };
+  if (node.log) range.log = true;
+  if (node.low.perHop) range.lowPerHop = true;
+  if (node.high.perHop) range.highPerHop = true;
   return step ? steppedRange(range, step) : range;
 }
 

@@ -86,7 +86,7 @@ class Writer {
 
 /** Undefined if the text has syntax errors, since what could not be read would be lost. */
 export function format(syntax: Syntax): string | undefined {
-  if (syntax.hasSyntaxErrors) return undefined;
+  if (syntax.syntaxErrors.length > 0) return undefined;
   const atoms = atomsOf(syntax);
   rewrite(atoms, syntax.items);
   fixCommas(atoms);
