@@ -5,10 +5,12 @@ import { type Capture, energyOf, powerToDb, type Receiver, sampleCount } from '.
 import { describePulse } from '../describe.js';
 import type { PulseReport } from '../report.js';
 import { type Described, isByProduct } from './by-products.js';
+import { cutOut } from './cut-out.js';
 import { Describer, type DescribeSettings } from './describer.js';
 import { isNoiseLike } from './envelope.js';
 import { fillingSignal } from './filling.js';
 import { bandGap, energyOf as energyOfPatch, timeGap } from './groups.js';
+import { Interference, isBelievedInClutter } from './interference.js';
 import { level } from './level.js';
 import { type Located, liesWithin, locate } from './locate.js';
 import { type FoundPulse, type Surroundings, withMarks } from './marks.js';
@@ -31,8 +33,6 @@ const SHORT_CAPTURE = { samples: 40_000, snr: 0.6 } as const;
 const BARE_CARRIER_RATIO = 1000;
 /** A steady signal no wider than this is a spur, unless it is all that a recording holds. */
 const SPUR_WIDTH = 5.5 / 128;
-/** Within interference, which is full of short tones, only a pulse this surprising is believed. */
-const CLUTTERED_SURPRISE = 45;
 /** A signal with no sentence is reported only if it is this surprising. */
 const UNKNOWN_SURPRISE = 32;
 /** Bands that pass less of the sampled band than this change what the SNR means. */
@@ -46,6 +46,7 @@ class RegionParser {
   private readonly located: Located;
   private readonly filling: Patch | undefined;
   private readonly describer: Describer;
+  private readonly interference: Interference;
   private readonly described: Described[] = [];
 
   constructor(
@@ -57,6 +58,7 @@ class RegionParser {
     this.count = sampleCount(samples);
     this.filling = fillingSignal(samples);
     this.located = locate(samples);
+    this.interference = new Interference(samples, this.located.bursts);
     this.describer = new Describer(this.capture, settings, task.hints ?? []);
   }
 
@@ -66,6 +68,8 @@ class RegionParser {
     const { bursts, tones } = this.located;
     for (const signal of signals) {
       if (!this.mayOwn(signal) || this.isAccountedFor(signal)) continue;
+      const isCluttered = this.interference.surrounds(signal);
+      if (isCluttered && !(await this.interference.mayHidePulse(signal))) continue;
       const isLasting = lengthOf(signal) === this.count;
       const others = isLasting
         ? signals.filter((other) => bandGap(other, signal) > 0)
@@ -73,9 +77,10 @@ class RegionParser {
       const touchesEdge = signal.first <= 2 * signal.timeStep || signal.end >= this.count - 2 * signal.timeStep;
       const own = this.withoutReportedPart(signal);
       for (const report of await this.describer.describeSignal(own, others, touchesEdge)) {
-        if (this.isBelieved(report, signal)) this.add(report, signal);
+        if (isCluttered ? isBelievedInClutter(report) : this.isBelieved(report, signal)) this.add(report, signal);
       }
     }
+    await this.tryDetections();
     for (const burst of bursts) if (this.isBurstReported(burst)) this.add(this.unknown(burst), burst);
     const [first, end] = this.task.own.map((sample) => sample / this.task.sampleRateHz);
     return this.described.map(({ pulse }) => pulse).filter(({ start }) => start >= first && start < end);
@@ -98,9 +103,10 @@ class RegionParser {
   }
 
   private mayHoldOneFaintPulse(signals: readonly Patch[]): boolean {
-    if (!isWhole(this.task) || this.located.bursts.length > 0) return false;
+    if (!isWhole(this.task)) return false;
     const isFaint = (signal: Patch): boolean => signal.power < SHORT_CAPTURE.snr * signal.noisePower;
-    return signals.length === 0 || (this.count <= SHORT_CAPTURE.samples && signals.every(isFaint));
+    const all = [...signals, ...this.located.bursts];
+    return all.length === 0 || (this.count <= SHORT_CAPTURE.samples && all.every(isFaint));
   }
 
   /** The blind search for a single pulse is more sensitive than the search for many, and the fit more so again. */
@@ -115,6 +121,16 @@ class RegionParser {
     if (report.text === null || !(isFitted || this.settings.modelOnly)) return;
     const power = box.noisePower * 10 ** (report.snr / 10);
     this.add(report, { ...box, power, surprise: box.score, timeStep: 0.05 * lengthOf(box) });
+  }
+
+  /** The radar detector sees some pulses under interference that are too faint to outline. */
+  private async tryDetections(): Promise<void> {
+    for (const suspect of await this.interference.suspects()) {
+      const isKnown = this.described.some((owner) => timeGap(suspect, owner) < 0);
+      if (isKnown || !this.mayOwn(suspect)) continue;
+      const report = await this.describer.describe(cutOut(this.capture.samples, suspect, this.described));
+      if (isBelievedInClutter(report)) this.add(report, suspect);
+    }
   }
 
   /** Whether any pulse of the signal can start in the region's own part. */
@@ -141,8 +157,6 @@ class RegionParser {
   }
 
   private isBelieved(report: PulseReport, signal: Patch): boolean {
-    const isCluttered = this.located.bursts.some((burst) => timeGap(signal, burst) < 0 && bandGap(signal, burst) < 0);
-    if (isCluttered) return report.text !== null && signal.surprise >= CLUTTERED_SURPRISE;
     return report.text !== null || (signal.surprise >= UNKNOWN_SURPRISE && !this.isBackground(signal));
   }
 

@@ -8,7 +8,9 @@ import { lengthOf, widthOf } from './outline.js';
 export interface Kurtosis {
   /** E|s|⁴ / (E|s|²)² of the signal without its noise: 1 for a pulse, 1.5 for two at once, 2 for Gaussian noise. */
   readonly value: number;
+  /** One standard deviation, if the signal is noise and if it is a pulse. */
   readonly sigma: number;
+  readonly pulseSigma: number;
 }
 
 /** More samples than this, or than make this many independent values, add nothing but cost. */
@@ -18,6 +20,8 @@ const LOCAL_CELLS = 48;
 /** A filtered two-phase code, or two pulses at once, reach about this. */
 const MOST_PULSE_KURTOSIS = 1.5;
 const SURE_DEVIATIONS = 2.2;
+/** A kurtosis that is known less well than this proves nothing. */
+const MOST_SIGMA = 0.4;
 
 /** Zeroes the bins outside the box's band. */
 export function keepBand(spectrum: Iq, { low, high }: Pick<Box, 'low' | 'high'>): void {
@@ -63,7 +67,12 @@ export function kurtosisIn(samples: Iq, box: Box, noisePower: number): Kurtosis 
   const cells = length * width;
   const { ratio, mean } = localMoments(power, (LOCAL_CELLS * zoomed.rate) / width, Math.min(cells, LOCAL_CELLS));
   const signalShare = Math.max(0.01, 1 - (noisePower * width) / mean);
-  return { value: 2 - (2 - ratio) / signalShare ** 2, sigma: 2 / Math.sqrt(cells) / signalShare ** 2 };
+  const sigma = 2 / Math.sqrt(cells) / signalShare ** 2;
+  return {
+    value: 2 - (2 - ratio) / signalShare ** 2,
+    sigma,
+    pulseSigma: sigma * Math.sqrt(1 - 0.85 * signalShare ** 2),
+  };
 }
 
 export function widen(box: Box, factor: number): Box {
@@ -74,8 +83,8 @@ export function widen(box: Box, factor: number): Box {
 /** Whether the box surely holds no pulse of steady envelope. A slice of a sweep's band is not steady, so look wider too. */
 export function isNoiseLike(samples: Iq, box: Box, noisePower: number): boolean {
   if (lengthOf(box) * widthOf(box) < LOCAL_CELLS) return false;
-  const { value, sigma } = kurtosisIn(samples, box, noisePower);
-  if (value - SURE_DEVIATIONS * sigma < MOST_PULSE_KURTOSIS) return false;
+  const { value, pulseSigma } = kurtosisIn(samples, box, noisePower);
+  if (pulseSigma > MOST_SIGMA || value - SURE_DEVIATIONS * pulseSigma < MOST_PULSE_KURTOSIS) return false;
   return widthOf(box) > 0.6 || kurtosisIn(samples, widen(box, 3), noisePower).value > MOST_PULSE_KURTOSIS;
 }
 

@@ -12,11 +12,15 @@ export interface Group extends Patch {
 }
 
 /** The patches of one pulse measure within this ratio of each other's power. */
-const SAME_POWER = 3.5;
+const SAME_POWER = { rough: 3.5, fine: 2 } as const;
 /** A piece of a pulse with less energy than this, over the noise's power, may have been missed. */
 const HIDDEN_ENERGY = 130;
 /** A drooping tail keeps at least this share of the pulse's power. */
 const TAIL_SHARE = 0.05;
+/** A patch with less than this share of the main one's energy says nothing of the pulse's band. */
+const CLICK_SHARE = 0.03;
+/** Only patches with this share of a signal's power can link it to another. */
+const PEER_SHARE = 0.25;
 
 export const energyOf = (patch: Patch): number => patch.power * lengthOf(patch);
 
@@ -44,17 +48,18 @@ function bandAround(boxes: readonly Box[]): Pick<Box, 'low' | 'high'> {
 }
 
 export function groupOf(patches: readonly Patch[]): Group {
-  const [first] = extremesOf(patches.map((patch) => patch.first));
-  const [, end] = extremesOf(patches.map((patch) => patch.end));
   const main = patches.reduce((a, b) => (energyOf(b) > energyOf(a) ? b : a));
-  const covered = Math.min(end - first, sumOf(patches.map(lengthOf)));
-  // Faint skirts would only blur the band.
-  const strong = patches.filter((patch) => patch.power >= TAIL_SHARE * main.power);
+  const energy = sumOf(patches.map(energyOf));
+  // Faint skirts and brief clicks would only blur the outline.
+  const body = patches.filter((patch) => patch.power >= TAIL_SHARE * main.power);
+  const solid = body.filter((patch) => energyOf(patch) >= CLICK_SHARE * energyOf(main));
+  const [first] = extremesOf(body.map((patch) => patch.first));
+  const [, end] = extremesOf(body.map((patch) => patch.end));
   return {
     first,
     end,
-    ...bandAround(strong),
-    power: sumOf(patches.map(energyOf)) / covered,
+    ...bandAround(solid),
+    power: energy / Math.min(end - first, sumOf(body.map(lengthOf))),
     noisePower: main.noisePower,
     surprise: sumOf(patches.map((patch) => patch.surprise)),
     timeStep: main.timeStep,
@@ -65,7 +70,8 @@ export function groupOf(patches: readonly Patch[]): Group {
 const timeSlack = (a: Patch, b: Patch): number => 1.5 * (a.timeStep + b.timeStep);
 
 function bandsTouch(a: Patch, b: Patch): boolean {
-  return bandGap(a, b) <= 0.5 * Math.max(widthOf(a), widthOf(b)) + 2 / Math.min(lengthOf(a), lengthOf(b));
+  const main = energyOf(a) > energyOf(b) ? a : b;
+  return bandGap(a, b) <= 0.5 * widthOf(main) + 2 / Math.min(lengthOf(a), lengthOf(b));
 }
 
 /** How far apart in time two patches of one pulse can lie. */
@@ -80,7 +86,9 @@ function follows(a: Patch, b: Patch): boolean {
   const shorter = Math.min(lengthOf(a), lengthOf(b));
   if (gap > reachOf(a, b) || -gap > Math.min(timeSlack(a, b) + 0.25 * shorter, 0.7 * shorter)) return false;
   const [weak, strong] = a.power < b.power ? [a, b] : [b, a];
-  if (strong.power <= SAME_POWER * weak.power) return true;
+  // A short patch's power is measured roughly, since its windows overhang it.
+  const isRough = shorter < 8 * (a.timeStep + b.timeStep) || energyOf(weak) < 2 * HIDDEN_ENERGY * weak.noisePower;
+  if (strong.power <= (isRough ? SAME_POWER.rough : SAME_POWER.fine) * weak.power) return true;
   return weak.power >= TAIL_SHARE * strong.power && gap <= timeSlack(a, b) && bandsTouch(a, b);
 }
 
@@ -94,7 +102,7 @@ export function isDuring(a: Patch, b: Patch): boolean {
 function isSkirt(a: Patch, b: Patch): boolean {
   const [short, long] = lengthOf(a) < lengthOf(b) ? [a, b] : [b, a];
   const isAsLong = lengthOf(short) > 0.7 * lengthOf(long);
-  if (!isDuring(a, b) || (!isAsLong && short.power > SAME_POWER * long.power)) return false;
+  if (!isDuring(a, b) || (!isAsLong && short.power > SAME_POWER.rough * long.power)) return false;
   // Two strong signals with a clear gap between their bands are two, unless their envelope says otherwise.
   const isFaint = Math.min(a.power, b.power) < 0.3 * Math.max(a.power, b.power);
   return isFaint ? bandsTouch(a, b) : bandGap(a, b) <= 0.1 * Math.max(widthOf(a), widthOf(b)) + 2 / lengthOf(short);
@@ -121,10 +129,32 @@ function linked<Item extends Patch>(items: readonly Item[], belong: (a: Item, b:
   return [...new Set(setOf.values())];
 }
 
-const merged = (groups: readonly Group[]): Group => groupOf(groups.flatMap((group) => group.patches));
+function merged(groups: readonly Group[]): Group {
+  return groups.length === 1 ? groups[0] : groupOf(groups.flatMap((group) => group.patches));
+}
 
-function join(groups: readonly Group[], belong: (a: Group, b: Group) => boolean): Group[] {
-  return linked(groups, belong).map((set) => (set.length === 1 ? set[0] : merged(set)));
+/** Gives each skirt to one signal only, the most energetic, so that it cannot tie two together. */
+function absorbSkirts(groups: readonly Group[]): Group[] {
+  const sets: Group[][] = [];
+  for (const group of groups.toSorted((a, b) => energyOf(b) - energyOf(a))) {
+    const isOwner = (set: Group[]): boolean =>
+      timeGap(set[0], group) <= timeSlack(set[0], group) &&
+      set.some((member) => member.power >= PEER_SHARE * set[0].power && isSkirt(member, group));
+    const owner = sets.find(isOwner);
+    if (owner) owner.push(group);
+    else sets.push([group]);
+  }
+  return sets.map(merged);
+}
+
+/** Joins signals that follow one another, but not by way of ever fainter ones. */
+function sequences(groups: readonly Group[]): Group[] {
+  return linked(groups, follows).flatMap((set) => {
+    const main = set.reduce((a, b) => (energyOf(b) > energyOf(a) ? b : a));
+    const isStrong = (group: Group): boolean => group.power >= TAIL_SHARE * main.power;
+    if (set.every(isStrong)) return [merged(set)];
+    return [...sequences(set.filter(isStrong)), ...sequences(set.filter((group) => !isStrong(group)))];
+  });
 }
 
 /** Signals that start and stop together are one pulse if their sum is steadier than independent ones would make it. */
@@ -153,10 +183,7 @@ export function groupPatches(samples: Iq, patches: readonly Patch[]): { pulses: 
     return groups.filter((group) => passed.has(group));
   };
   const singles = patches.map((patch) => groupOf([patch]));
-  const solid = setBurstsAside(join(singles, isSkirt));
-  const anyFollows = (a: Group, b: Group): boolean =>
-    follows(a, b) ||
-    (timeGap(a, b) <= reachOf(a, b) && a.patches.some((one) => b.patches.some((other) => follows(one, other))));
-  const pulses = setBurstsAside(joinLines(samples, join(join(solid, anyFollows), isSkirt)));
+  const solid = setBurstsAside(absorbSkirts(singles));
+  const pulses = setBurstsAside(joinLines(samples, absorbSkirts(sequences(solid))));
   return { pulses, bursts };
 }

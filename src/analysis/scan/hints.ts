@@ -26,7 +26,7 @@ const isNear = (a: number, b: number, slack = 0): boolean => Math.max(a, b) <= S
 /** The hints after `report`, the latest first. */
 export function remember(hints: readonly Pulse[], report: PulseReport): readonly Pulse[] {
   if (report.text === null || report.explained < LEAST_EXPLAINED) return hints;
-  const pulse = { parts: report.parts, pw: report.pw };
+  const pulse = { parts: report.parts, pw: report.pw, explained: report.explained };
   const isSame = (other: Pulse): boolean =>
     formOf(other) === formOf(pulse) &&
     isNear(other.pw, pulse.pw) &&

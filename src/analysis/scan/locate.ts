@@ -2,7 +2,6 @@
 
 import type { Box } from '../../dsp/find/box.js';
 import { type Iq, sampleCount } from '../../dsp/iq.js';
-import { widen } from './envelope.js';
 import { liveBins, smoothSpectrum } from './floor.js';
 import { bandGap, type Group, groupPatches, timeGap } from './groups.js';
 import { lengthOf, type Patch, widthOf } from './outline.js';
@@ -34,13 +33,20 @@ const PULSE_SURPRISE = 26;
 const MAX_PASSES = 3;
 /** Interference is less even than noise, so its floor is set this much above its mean. */
 const CLUTTER_MARGIN = 1.2;
+/** A burst's band goes on for as long as the power is this far above the floor. */
+const RAISED_RATIO = 1.5;
 
 function clutterOf(plane: Plane, burst: Group): Clutter & { power: number } {
   const measured = plane.bandProfile(plane.framesOf(burst), [0, plane.bins], plane.power);
-  const [first, end] = plane.binsOf(widen(burst, 1.25));
+  let [first, end] = plane.binsOf(burst);
   // The median is wide enough to pass over a radar's line.
   const smooth = smoothSpectrum(measured, Math.min(8, (end - first) >> 2));
-  const isInBand = (bin: number): boolean => ((bin - first + 1) & (plane.bins - 1)) < end - first + 2;
+  const noise = plane.noiseDuring(burst);
+  const mask = plane.bins - 1;
+  const isRaised = (bin: number): boolean => smooth[bin & mask] > RAISED_RATIO * noise[bin & mask];
+  while (end - first < plane.bins && isRaised(first - 1)) first--;
+  while (end - first < plane.bins && isRaised(end)) end++;
+  const isInBand = (bin: number): boolean => ((bin - first + 1) & mask) < end - first + 2;
   return { ...burst, density: smooth.map((power, bin) => (isInBand(bin) ? CLUTTER_MARGIN * power : 0)) };
 }
 

@@ -182,7 +182,8 @@ export class Plane implements Grid {
   /** The largest value of `density` near each of this plane's bins. */
   private resample(density: Float32Array): Float32Array {
     const ratio = density.length / this.bins;
-    const reach = Math.floor(ratio / 2);
+    // In short windows, the clicks between a burst's symbols reach well past its band.
+    const reach = ratio > 1 ? 2 * ratio : 0;
     return this.shape.map((_, bin) => {
       let largest = 0;
       for (let step = -reach; step <= reach; step++) {
