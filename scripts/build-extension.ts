@@ -6,10 +6,11 @@ import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } 
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { createVSIX } from '@vscode/vsce';
-import { build } from 'esbuild';
+import { build } from 'rolldown';
 import { textMateGrammar } from '../grammar/generate/textmate.js';
 import product from '../package.json' with { type: 'json' };
 import { rasterise } from '../src/io/picture.js';
+import { licenceNotices } from './licence-notices.js';
 
 /** The files that run, of each dependency that the editor's commands load. Each also brings its manifest and licence. */
 const RUNTIME_FILES: Readonly<Record<string, readonly string[]>> = {
@@ -56,16 +57,14 @@ async function fill(stage: string): Promise<void> {
   writeFileSync(join(stage, 'media/icon.png'), await rasterise(readFileSync('extension/media/icon.svg', 'utf8')));
   rmSync(join(stage, 'media/icon.svg'));
 
-  await build({
-    entryPoints: ['extension/src/extension.ts'],
-    outfile: join(stage, 'dist/extension.cjs'),
-    bundle: true,
-    format: 'cjs',
+  const { output } = await build({
+    input: 'extension/src/extension.ts',
     platform: 'node',
-    target: 'node20',
+    transform: { target: 'node20' },
     external: ['vscode'],
-    logLevel: 'warning',
+    output: { file: join(stage, 'dist/extension.cjs'), format: 'cjs', comments: false },
   });
+  writeFileSync(join(stage, 'dist/CLIENT-LICENCES.txt'), licenceNotices(output[0].moduleIds));
 }
 
 if (!existsSync('dist/cli.js')) throw new Error('run `npm run build` first');

@@ -56,7 +56,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
     'sig2text',
     'Radar Language Server',
     { command: process.execPath, args: [cliPath, 'lsp', '--stdio'], options: { env: NODE_ENVIRONMENT } },
-    { documentSelector: [{ language: LANGUAGE }], initializationOptions: { lenses: true } },
+    { documentSelector: [{ language: LANGUAGE }] },
   );
   await client.start();
 }

@@ -29,23 +29,23 @@ export class SpecCommands {
   async exportIq(editor: TextEditor): Promise<void> {
     const subject = await this.subjectOf(editor);
     if (subject.kind === 'dataset') return this.buildDataset(editor);
-    await this.write('synth', subject, '.sigmf-meta', { title: 'Export IQ', filters: IQ_FORMATS });
+    await this.write(['synth'], subject, '.sigmf-meta', { title: 'Export IQ', filters: IQ_FORMATS });
   }
 
   async savePicture(editor: TextEditor): Promise<void> {
     const filters = { Pictures: ['png', 'svg'] };
-    await this.write('plot', await this.subjectOf(editor), '.png', { title: 'Save Picture', filters });
+    await this.write(['plot', '--spec'], await this.subjectOf(editor), '.png', { title: 'Save Picture', filters });
   }
 
   async buildDataset(editor: TextEditor): Promise<void> {
     const subject = await this.subjectOf(editor);
     if (subject.kind !== 'dataset') throw new Error('Put the cursor in a dataset block.');
-    await this.write('dataset', subject, '', { title: 'Folder for the Dataset', saveLabel: 'Build' });
+    await this.write(['dataset'], subject, '', { title: 'Folder for the Dataset', saveLabel: 'Build' });
   }
 
   async roundtrip(editor: TextEditor): Promise<void> {
     const subject = await this.subjectOf(editor);
-    const outcome = await this.run(`Checking the round trip of ${subject.label}`, 'roundtrip', subject);
+    const outcome = await this.run(`Checking the round trip of ${subject.label}`, ['roundtrip'], subject);
     if (!outcome) return;
     if (outcome.stdout) this.cli.output.show(true);
     if (outcome.succeeded) this.cli.showSuccess(`${subject.label} comes back from its samples.`);
@@ -58,7 +58,7 @@ export class SpecCommands {
     return { ...target, folder: folderOf(editor.document), label: target.name ?? parse(editor.document.fileName).name };
   }
 
-  private async write(command: string, subject: Subject, suffix: string, dialog: SaveDialogOptions): Promise<void> {
+  private async write(command: string[], subject: Subject, suffix: string, dialog: SaveDialogOptions): Promise<void> {
     const uri = await window.showSaveDialog({
       ...dialog,
       defaultUri: Uri.file(join(subject.folder, subject.label + suffix)),
@@ -72,14 +72,14 @@ export class SpecCommands {
 
   private async run(
     title: string,
-    command: string,
+    command: string[],
     subject: Subject,
     more: string[] = [],
   ): Promise<Outcome | undefined> {
     const naming = subject.name === undefined ? [] : [`--name=${subject.name}`];
     const outcome = await this.cli.run({
       title,
-      args: [command, '-', ...naming, ...more],
+      args: [...command, '-', ...naming, ...more],
       cwd: subject.folder,
       input: subject.text,
     });

@@ -19,6 +19,7 @@ export interface ParseFlags extends CaptureFlags, ShardFlags {
   readonly modelOnly?: boolean;
   readonly model?: string;
   readonly csv?: string;
+  readonly report?: string;
   readonly annotate?: string;
   readonly annotateInPlace?: boolean;
   readonly jobs?: number;
@@ -45,6 +46,12 @@ function checkFlags(files: readonly string[], flags: ParseFlags): void {
   }
   if (flags.csv !== undefined && flags.csv !== '-' && files.includes(flags.csv)) {
     throw new UsageError(`--csv would replace the capture ${flags.csv}`);
+  }
+  if (flags.report !== undefined && !/\.html?$/i.test(flags.report)) {
+    throw new UsageError('the name after --report must end in .html');
+  }
+  if (flags.report !== undefined && (files.includes('-') || isDivided)) {
+    throw new UsageError('--report reads every capture again, so it cannot take standard input or shards');
   }
   if (flags.annotate !== undefined && (files.length > 1 || isDivided)) {
     throw new UsageError('--annotate takes one capture. For several SigMF recordings, use --annotate-in-place');
@@ -145,7 +152,7 @@ async function parseShare(
   const outputs = new Outputs(flags.csv === '-' ? undefined : flags.json ? JSON_PRINTER : text, {
     table: writeTable && (await tableWriter(writeTable, flags.csv !== '-' || !shard?.index)),
     sort: flags.emitters ? await trainSorter(shard) : undefined,
-    keep: annotates,
+    keep: annotates || flags.report !== undefined,
   });
   const say = (message: string): void => {
     progress.clear();
@@ -189,6 +196,15 @@ async function parseShare(
     await annotatorFor(file)
       .then((annotator) => annotator.write(outputs.kept.get(file) ?? []))
       .catch((error: Error) => fail(file, error));
+  }
+  if (flags.report !== undefined && failed.size < share.length) {
+    const { writeHtmlReport } = await import('../analysis/html-report/report.js');
+    const parsed = share
+      .filter((file) => !failed.has(file))
+      .map((file) => [file, outputs.kept.get(file) ?? []] as const);
+    const onProgress = (samples: number): void => progress.advance(samples, 'drawing the report');
+    progress = new Progress({ unit: 'samples' });
+    await writeHtmlReport(flags.report, new Map(parsed), { read, onProgress }).finally(() => progress.clear());
   }
 }
 

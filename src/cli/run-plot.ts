@@ -1,5 +1,7 @@
 /** The work of `plot`: tells a spec from a capture, and writes its picture. */
+import { setFlagsFromString } from 'node:v8';
 import { InputError, UsageError } from '../compiler/errors.js';
+import { type Iq, sampleCount } from '../dsp/iq.js';
 import { isCapturePath } from '../io/capture-formats.js';
 import { pictureFormatOf, writePicture } from '../io/picture.js';
 import type { Figure } from '../plot/figure.js';
@@ -12,6 +14,7 @@ export interface PlotFlags extends CaptureFlags {
   readonly output: string;
   readonly theme?: Theme;
   readonly width?: number;
+  readonly spec?: boolean;
   readonly name?: string;
   readonly view?: readonly PulseView[];
   readonly snr?: number;
@@ -43,7 +46,7 @@ async function drawCapture(path: string, flags: PlotFlags): Promise<Figure> {
   const isOne = file.count === 1 || flags.row !== undefined;
   const isWhole = isOne && startS === undefined && durationS === undefined;
   const progress = new Progress({ unit: 'samples', total: isWhole ? recording.sampleCount : undefined });
-  const options = { width, startS, durationS, onProgress: (samples: number) => progress.advance(samples) };
+  const options = { width, startS, durationS, onBlock: (block: Iq) => progress.advance(sampleCount(block)) };
   return (isOne ? capturePicture(recording, options) : rowsPicture(file, options)).finally(() => progress.clear());
 }
 
@@ -66,7 +69,9 @@ export async function runPlot(input: string, flags: PlotFlags): Promise<void> {
   if (flags.width !== undefined && (flags.width < LEAST_WIDTH || flags.width > MOST_WIDTH)) {
     throw new UsageError(`--width must be from ${LEAST_WIDTH} to ${MOST_WIDTH}`);
   }
-  const isCapture = isCapturePath(input) || flags.datatype !== undefined;
+  const isCapture = !flags.spec && (isCapturePath(input) || flags.datatype !== undefined);
   const figure = await (isCapture ? drawCapture(input, flags) : drawSpec(input, flags));
+  // Optimising the rasteriser's WebAssembly would take longer than drawing one picture without.
+  setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
   await writePicture(flags.output, figure, { theme: flags.theme });
 }

@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { InputError } from '../compiler/errors.js';
 import { showQuantity } from '../compiler/print-number.js';
-import { sampleCount } from '../dsp/iq.js';
+import type { Iq } from '../dsp/iq.js';
 import type { Range } from '../plot/axis.js';
 import { countOf, describeReceiver } from '../plot/captions.js';
 import type { Figure } from '../plot/figure.js';
@@ -17,8 +17,8 @@ export interface Stretch {
   /** From the recording's first sample. */
   readonly startS?: number;
   readonly durationS?: number;
-  /** Called with the number of samples just read. */
-  readonly onProgress?: (samples: number) => void;
+  /** Shown each block as it is read. It may not keep it. */
+  readonly onBlock?: (block: Iq) => void;
 }
 
 export interface CapturePictureOptions extends Stretch {
@@ -38,16 +38,14 @@ export async function overviewOfRecording(
   columns: number,
   stretch: Stretch = {},
 ): Promise<Overview> {
-  const { startS = 0, durationS = Infinity, onProgress } = stretch;
+  const { startS = 0, durationS = Infinity, onBlock } = stretch;
   const first = Math.round(startS * recording.sampleRateHz);
   const builder = new OverviewBuilder(recording, columns, first / recording.sampleRateHz);
   let isEmpty = true;
-  for await (const block of recording.blocks(
-    first,
-    first + Math.max(1, Math.round(durationS * recording.sampleRateHz)),
-  )) {
+  const end = first + Math.max(1, Math.round(durationS * recording.sampleRateHz));
+  for await (const block of recording.blocks(first, end, { lend: true })) {
     builder.push(block);
-    onProgress?.(sampleCount(block));
+    onBlock?.(block);
     isEmpty = false;
   }
   if (isEmpty) throw new InputError(`${recording.file}: it ends before ${showQuantity(startS, 'time')}`);

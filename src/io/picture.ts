@@ -18,6 +18,8 @@ export interface PictureOptions {
 const FONT_FILES = ['Inter-Regular.ttf', 'Inter-SemiBold.ttf'];
 /** Sharp on a high-density screen. */
 const DEFAULT_SCALE = 2;
+/** A heat map has about one cell for each unit, so smoothing would add little but time. */
+const NEAREST_PIXEL = 1;
 
 async function loadRasteriser() {
   const { initWasm, Resvg } = await import('@resvg/resvg-wasm');
@@ -34,6 +36,7 @@ export async function rasterise(svg: string, scale: number = DEFAULT_SCALE): Pro
   const { Resvg, fontBuffers } = await rasteriser;
   const drawing = new Resvg(svg, {
     font: { fontBuffers, defaultFontFamily: 'Inter' },
+    imageRendering: NEAREST_PIXEL,
     fitTo: { mode: 'zoom', value: scale },
   });
   const image = drawing.render();

@@ -1,6 +1,6 @@
 /** What every chart has around its data: a title, a note, two axes and reference marks. */
 import { type Axis, canPlace, type Range, rulerOf, type Scale, scaleOf } from './axis.js';
-import { Figure, fitText, px, textWidth } from './figure.js';
+import { Figure, fitText, GAP, px, textWidth } from './figure.js';
 import { type Content, type Markup, svg } from './markup.js';
 import { TITLE_PX } from './theme.js';
 
@@ -21,22 +21,31 @@ export interface Mark {
 
 export const PANEL_WIDTH = 440;
 export const PANEL_HEIGHT = 260;
-const PIXELS_PER_X_TICK = 75;
+const PIXELS_PER_X_TICK = 68;
 const PIXELS_PER_Y_TICK = 38;
 /** The same for most charts, so that those in one column line up. */
 const LEAST_LEFT_MARGIN = 54;
 const BOTTOM_MARGIN = 40;
 const TICK_LENGTH = 4;
+const LEAST_NOTE_WIDTH = 70;
+/** In a narrower panel the heading takes the whole width, not just that of the axes. */
+const NARROW_WIDTH = 400;
 
 export function headingHeight({ title, note }: PanelOptions): number {
   return title || note ? 28 : 10;
 }
 
+/** As many of the note's clauses as fit. */
+function fitNote(note: string, room: number): string {
+  const lastComma = note.lastIndexOf(', ');
+  return textWidth(note) > room && lastComma > 0 ? fitNote(note.slice(0, lastComma), room) : fitText(note, room);
+}
+
 export function heading({ title = '', note = '' }: PanelOptions, left: number, right: number): Markup {
   const shownTitle = fitText(title, right - left, TITLE_PX);
-  const room = right - left - textWidth(shownTitle, TITLE_PX) - 12;
+  const room = right - left - textWidth(shownTitle, TITLE_PX) - 10;
   return svg`${title && svg`<text class="title" x="${left}" y="18">${shownTitle}</text>`}${
-    note && room > 40 && svg`<text class="faint end" x="${right}" y="18">${fitText(note, room)}</text>`
+    note && room > LEAST_NOTE_WIDTH && svg`<text class="faint end" x="${right}" y="18">${fitNote(note, room)}</text>`
   }`;
 }
 
@@ -109,7 +118,7 @@ export class Frame {
     const xTicks = xRuler.ticks.map(({ value }) => `M${px(this.x(value))} ${bottom}v${TICK_LENGTH}`);
     const yTicks = yRuler.ticks.map(({ value }) => `M${left} ${px(this.y(value))}h-${TICK_LENGTH}`);
     const body = [
-      heading(this.options, left, right),
+      this.width < NARROW_WIDTH ? heading(this.options, GAP, this.width - GAP) : heading(this.options, left, right),
       content,
       svg`<path class="rule" d="M${left} ${top}V${bottom}H${right}${xTicks}${yTicks}"/>`,
       xRuler.ticks.map(

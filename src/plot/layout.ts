@@ -10,8 +10,10 @@ export const DEFAULT_WIDTH = 1280;
 /** What one picture of a spec may hold, and make in full. These bound its time, to about a second. */
 export const MOST_PANELS = 24;
 export const MOST_SAMPLES = 2 ** 22;
-const LEAST_PANEL_WIDTH = 330;
+const LEAST_PANEL_WIDTH = 300;
 const MOST_COLUMNS = 3;
+/** Beyond two columns, panels are not squeezed to fit one more. */
+const EASY_PANEL_WIDTH = 380;
 
 export class Layout {
   readonly columns: number;
@@ -21,9 +23,10 @@ export class Layout {
 
   constructor(width: number = DEFAULT_WIDTH, mostColumns: number = MOST_COLUMNS) {
     const inner = Math.max(LEAST_PANEL_WIDTH, Math.round(width) - 2 * GAP);
-    this.columns = Math.max(1, Math.min(mostColumns, Math.floor((inner + GAP) / (LEAST_PANEL_WIDTH + GAP))));
+    const fitting = (panelWidth: number): number => Math.floor((inner + GAP) / (panelWidth + GAP));
+    this.columns = Math.min(mostColumns, Math.max(fitting(EASY_PANEL_WIDTH), Math.min(2, fitting(LEAST_PANEL_WIDTH))));
     const panelWidth = Math.floor((inner + GAP) / this.columns) - GAP;
-    this.panel = { width: panelWidth, height: Math.round(Math.min(320, 0.64 * panelWidth)) };
+    this.panel = { width: panelWidth, height: Math.round(Math.min(320, 100 + 0.4 * panelWidth)) };
     this.wide = { width: inner, height: Math.round(Math.min(340, 150 + 0.14 * inner)) };
   }
 

@@ -116,7 +116,10 @@ export function lineChart(options: LineChartOptions): Figure {
   const drawn = all.map((series, index) => {
     const runs = runsOf(series, options, frame);
     const line = drawLine(runs, series, colourOf(index), travelOf(runs) > DENSE_TRAVEL * (frame.bottom - frame.top));
-    return [frame.clip(line), hasDots(series) && drawDots(runs.flat().filter(isInside), colourOf(index))];
+    const inside = runs.flat().filter(isInside);
+    // Clipping is the slowest thing that a PNG asks for.
+    const needsClip = inside.length < runs.flat().length;
+    return [needsClip ? frame.clip(line) : line, hasDots(series) && drawDots(inside, colourOf(index))];
   });
   const entries = legend.map(({ index, name, left, line }) => {
     const y = frame.bottom + 50 + line * LEGEND_LINE;

@@ -39,7 +39,8 @@ body{max-width:1000px;margin:0 auto;padding:16px 24px 48px;background:var(--pape
 font:14px/1.5 ${FONT_FAMILY};overflow-wrap:anywhere}
 h1{font-size:22px;margin-bottom:4px}
 h2{font-size:17px;margin-top:32px;padding-top:16px;border-top:1px solid var(--grid)}
-h3{font-size:14px}
+h2:first-child{margin-top:0;border:0}
+h3{font-size:14px;margin-bottom:8px}
 a{color:var(--accent)}
 code,pre{font:13px/1.5 ui-monospace,Menlo,Consolas,monospace}
 pre{padding:10px 14px;border:1px solid var(--grid);border-radius:6px;white-space:pre-wrap}

@@ -95,7 +95,7 @@ export function spectrogramOf(whole: Capture, options: SpectrogramOptions = {}):
   const oversampling = bandHz ? Math.max(1, capture.sampleRateHz / (bandHz[1] - bandHz[0])) : 1;
   const evenWindow = Math.max(LEAST_WINDOW, Math.min(LONGEST_DEFAULT_WINDOW, 1.7 * Math.sqrt(count / oversampling)));
   const window = Math.min(count, windowS ? windowS * capture.sampleRateHz : evenWindow * oversampling);
-  const rows = Math.min(MOST_ROWS, ROWS * nextPowerOfTwo(oversampling / 2));
+  const rows = Math.min(MOST_ROWS, ROWS * nextPowerOfTwo(oversampling / 1.3));
   const spectrogram: Spectrogram = {
     grid: { columns, rows, values: powerSpectrogram(capture.samples, { frames: columns, bins: rows, window }) },
     timeS: [startS, startS + sampleCount(whole.samples) / whole.sampleRateHz],

@@ -30,7 +30,7 @@ export const PALETTES: Record<Exclude<Theme, 'auto'>, Palette> = {
 };
 
 export const SERIES_COLOURS = PALETTES.light.series.length;
-export const FONT_FAMILY = 'Inter, system-ui, sans-serif';
+export const FONT_FAMILY = 'Inter, Segoe UI, Helvetica Neue, Arial, sans-serif';
 export const FONT_PX = 11;
 export const TITLE_PX = 13;
 

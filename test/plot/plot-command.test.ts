@@ -15,7 +15,7 @@ test('a sentence gives six views with units and measurements', () => {
   expect(plot(scratchFolder(), 'PM Barker cf 20 code_length 13 pw 13')).toEqual(
     expect.arrayContaining([
       ...['Spectrogram', 'Instantaneous frequency', 'Phase', 'Spectrum', 'Autocorrelation', 'Ambiguity function'],
-      ...['Time (µs)', 'Frequency (MHz)', 'Doppler shift (kHz)', 'width 586 ns, peak sidelobe −22.3 dB'],
+      ...['Time (µs)', 'Frequency (MHz)', 'Doppler shift (kHz)', 'peak sidelobe −22.3 dB, width 586 ns'],
     ]),
   );
 });

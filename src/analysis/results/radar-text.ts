@@ -13,7 +13,7 @@ export function comment(text: string): string {
   return `# ${text.replace(/[\p{Cc}\p{Zl}\p{Zp}]/gu, ' ')}`;
 }
 
-function showStart({ start, pw }: Pick<FoundPulse, 'start' | 'pw'>): string {
+export function showStart({ start, pw }: Pick<FoundPulse, 'start' | 'pw'>): string {
   const digits = Math.ceil(Math.log10(1 + start / pw)) + 3;
   return start < 1e-4 * pw ? '0 s' : showQuantity(start, 'time', Math.min(MOST_TIME_DIGITS, digits));
 }

@@ -23,6 +23,7 @@ export function addParse(program: Command): void {
     .option('--model-only', "print the network's own answer, before any fitting")
     .option('--model <folder>', 'use this model in place of the shipped one; with "none" the fit searches blindly')
     .option('--csv <file>', 'also write pulse descriptor words; with - they are printed instead')
+    .option('--report <file>', 'also write one HTML page that shows each emitter beside its re-synthesis')
     .option('--annotate <file>', 'also write the recording with its pulses marked, as a new .sigmf-meta')
     .addOption(
       new Option('--annotate-in-place', "mark the pulses in each recording's own .sigmf-meta").conflicts('annotate'),

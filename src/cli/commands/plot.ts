@@ -19,6 +19,7 @@ export function addPlot(program: Command): void {
     .addOption(new Option('--theme <name>', 'colours; auto follows the viewer, and is light in a PNG').choices(THEMES))
     .option('--width <pixels>', 'the width on a page; a PNG has two pixels for each (default: 1280)', parseCount)
     .optionsGroup('For a spec:')
+    .option('--spec', 'take the input as a spec, even if it is - (standard input)')
     .option('--name <block>', 'which block of the file to draw')
     .addOption(new Option('--view <names...>', "only these views of a waveform's pulse").choices(PULSE_VIEWS))
     .option('--snr <dB>', 'add noise at this SNR', parseDb)

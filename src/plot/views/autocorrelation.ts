@@ -89,7 +89,7 @@ export function autocorrelationPanel(baseband: Baseband, options: PanelOptions =
   const sidelobe = level ? `${baseband.whole ? 'peak' : 'near'} sidelobe ${level}` : 'no sidelobes';
   return lineChart({
     title: 'Autocorrelation',
-    note: `width ${showQuantity(widthS, 'time', 3)}, ${sidelobe}`,
+    note: `${sidelobe}, width ${showQuantity(widthS, 'time', 3)}`,
     ...options,
     x: { label: 'Delay', unit: 's' },
     y: { label: 'Response', unit: 'dB', range: [floorDb, 2] },

@@ -48,7 +48,7 @@ export function frequencyPanel(baseband: Baseband, options: PanelOptions = {}): 
   const extent = `over ${showQuantity(spanOf(ownHz), 'frequency', 4)}`;
   return lineChart({
     title: 'Instantaneous frequency',
-    note: pulse.parts.some(isPhaseCode) ? 'between phase steps' : spanOf(ownHz) > 0 ? extent : undefined,
+    note: pulse.parts.some(isPhaseCode) ? 'between steps' : spanOf(ownHz) > 0 ? extent : undefined,
     ...options,
     x: { label: 'Time', unit: 's', range: [0, pulse.pw] },
     y: { label: 'Frequency', unit: 'Hz', range: widen(ownHz, 0.08, widthHz) },
