@@ -18,7 +18,7 @@ const INTRODUCTION = `# Settings
 
 Every setting of [the language](language.md). A sentence takes what a waveform does. "Drawn" says how often a range or
 choice can be drawn: once for each example or train, or also \`per burst\` or \`per pulse\`.
-This page is made from \`grammar/settings.ts\`, by \`npx vitest run test/grammar -u\`.
+This page is made from \`grammar/settings.ts\`, by \`npx tsx scripts/language-docs.ts\`.
 `;
 
 type Show = (value: number, name: SettingName) => string;

@@ -26,8 +26,8 @@ export interface CompileOptions extends Retuning {
   readonly path?: string;
   /** Without one, an import is an error. */
   readonly host?: Host;
-  /** The last compilation of the same document, which an editor gives up so that only its edit is parsed. */
-  readonly previous?: Syntax;
+  /** The last compilation of this document with these options, given up so that only what an edit touches is redone. */
+  readonly previous?: Compilation;
 }
 
 export interface Compilation extends Syntax, CheckedFile {
@@ -65,7 +65,14 @@ class Compiler {
       imported.set(named.node.name.text, [...(imported.get(named.node.name.text) ?? []), named]);
     }
     const locate = (written: string): string => this.host?.resolvePath(written, path) ?? written;
-    const around = { path, imported, hasAllImports: imports.size === nodes.length, locate, retuning: options };
+    const around = {
+      path,
+      imported,
+      hasAllImports: imports.size === nodes.length,
+      locate,
+      retuning: options,
+      previous: options.previous,
+    };
     const checked = checkFile(syntax.items, around, { text, reporter });
     const diagnostics = reporter.diagnostics.sort((a, b) => a.start - b.start);
     const program = programOf(checked.statements);
@@ -97,7 +104,7 @@ class Compiler {
 }
 
 function programOf(statements: readonly Statement[]): Program {
-  const blocks = statements.flatMap(({ block }) => block ?? []);
+  const blocks = statements.map(({ block }) => block).filter((block) => block !== undefined);
   return {
     sentences: blocks.filter((block): block is Waveform => block.name === undefined),
     blocks: blocks.filter((block) => block.name !== undefined),

@@ -4,7 +4,6 @@ import { SETTING_NAMES, SETTINGS } from '../../grammar/settings.js';
 import { WORDS } from '../../grammar/words.js';
 import { compile } from '../../src/compiler/compile.js';
 import { format } from '../../src/compiler/format/format.js';
-import { parseText } from '../../src/compiler/parse.js';
 import { bandOf } from '../../src/compiler/pulse.js';
 import { renderDiagnostics } from '../../src/compiler/render-diagnostics.js';
 import { holdsBand } from '../../src/compiler/tuning.js';
@@ -107,27 +106,37 @@ test.each([
   fc.assert(fc.property(texts, checkInvariants), { numRuns: RUNS });
 });
 
-test('parsing only what each edit touches gives what parsing the whole text does', () => {
+test('compiling only what each edit touches gives what compiling the whole text does', () => {
   const plain = (tokens) =>
     tokens.filter(({ tokenType }) => tokenType.name !== 'Newline').map(({ tokenType, ...rest }) => rest);
-  const summaryOf = ({ items, tokens, comments, syntaxErrors }) =>
-    JSON.stringify([items, plain(tokens), plain(comments), syntaxErrors]);
-  const files = fc.array(fc.constantFrom(...SEEDS.filter(({ length }) => length < 200), '# a note', ''), {
-    minLength: 3,
-  });
+  const summaryOf = ({ items, tokens, comments, diagnostics, program }) =>
+    JSON.stringify([items, plain(tokens), plain(comments), diagnostics, program]);
+  const files = fc.array(
+    fc.constantFrom(
+      ...SEEDS.filter(({ length }) => length < 200),
+      '# a note',
+      '',
+      'fs 30',
+      'use pc2 cf 9',
+      'scene s { emit lfm10 B 3 }',
+    ),
+    {
+      minLength: 3,
+    },
+  );
   const edits = fc.array(fc.tuple(fc.nat(), fc.nat(6), fc.oneof(piece, fc.constantFrom('', ' ', '\r', '\n{'))), {
     maxLength: 6,
   });
   fc.assert(
     fc.property(files, fc.constantFrom('\n', '\r\n'), edits, (lines, ending, changes) => {
-      let syntax = parseText(lines.join(ending));
+      let syntax = compile(lines.join(ending));
       for (const [at, removed, added] of changes) {
         const offset = at % (syntax.text.length + 1);
         const text = syntax.text.slice(0, offset) + added + syntax.text.slice(offset + removed);
-        syntax = parseText(text, syntax);
-        expect(summaryOf(syntax)).toBe(summaryOf(parseText(text)));
+        syntax = compile(text, { previous: syntax });
+        expect(summaryOf(syntax)).toBe(summaryOf(compile(text)));
       }
     }),
-    { numRuns: RUNS / 5 },
+    { numRuns: RUNS / 10 },
   );
 });

@@ -1,13 +1,10 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { CATALOGUE } from '../../grammar/catalogue.js';
-import { ebnf } from '../../grammar/generate/ebnf.js';
-import { railroadDiagrams } from '../../grammar/generate/railroad.js';
-import { settingsPage } from '../../grammar/generate/settings-page.js';
 import { PARAMETERS } from '../../grammar/parameters.js';
 import { RadarParser } from '../../grammar/parser.js';
-import { SETTINGS } from '../../grammar/settings.js';
 import { findKeyword, keywordsOf, WORDS } from '../../grammar/words.js';
-import { showQuantity } from '../../src/compiler/print-number.js';
+import { generatedPages } from '../../scripts/generated-pages.js';
 
 test("the grammar passes Chevrotain's validation", () => {
   expect(() => new RadarParser(true)).not.toThrow();
@@ -24,9 +21,8 @@ test("every modulation lists its parameters in the table's order, which the form
   }
 });
 
-test('the generated pages of the manual are up to date', async () => {
-  await expect(ebnf()).toMatchFileSnapshot('../../docs/grammar.ebnf');
-  await expect(railroadDiagrams()).toMatchFileSnapshot('../../docs/images/railroad.svg');
-  const page = settingsPage((value, name) => showQuantity(value, SETTINGS[name].kind));
-  await expect(page).toMatchFileSnapshot('../../docs/settings.md');
+test.each(Object.entries(generatedPages()))('%s is up to date', (path, text) => {
+  // The formatter lines up Markdown tables.
+  const words = (page) => page.replace(/-{3,}/g, '---').replace(/ +/g, '');
+  expect(words(readFileSync(path, 'utf8'))).toBe(words(text));
 });

@@ -47,7 +47,7 @@ function canOverride(
  * different files, so they are read from one text that is the waveform's sentence followed by the reference.
  */
 function overridden(base: Emission, target: Word, reference: ReferenceNode, context: Context): Emission | undefined {
-  const text = base.written.text.slice(base.written.span.start, base.written.span.end);
+  const { text } = base.written;
   const nodes = shifted(base.written.parts, -base.written.span.start);
   if (!reference.parameters.every((parameter) => canOverride(parameter, target, nodes, context))) return undefined;
   const shift = text.length - reference.start;
@@ -83,7 +83,7 @@ export function readEmissions(
         {
           name: undefined,
           parts,
-          written: { text: context.text, span: node, parts: node.parts },
+          written: { text: context.text.slice(node.start, node.end), span: node, parts: node.parts },
           settings: {},
           span: node,
         },

@@ -1,5 +1,5 @@
 /** Checks the items of one file, given what it imports. */
-import type { BlockNode, Item, ReferenceNode, SentenceNode } from '../../../grammar/syntax.js';
+import type { BlockNode, Item, ReferenceNode, SentenceNode, SettingNode } from '../../../grammar/syntax.js';
 import type { Block } from '../program.js';
 import { defaultKind } from '../select.js';
 import { settleDataset, settleScene, settleWaveform } from './blocks.js';
@@ -13,6 +13,8 @@ import { readSettings } from './settings.js';
 export interface Statement {
   readonly node: BlockNode | SentenceNode | ReferenceNode;
   readonly block?: Block;
+  /** Present if it has no diagnostics and names no other block, so that an edit elsewhere need not check it again. */
+  readonly reusable?: { readonly definition: Definition; readonly isUsed: boolean };
 }
 
 export interface Surroundings {
@@ -22,10 +24,12 @@ export interface Surroundings {
   readonly locate: (path: string) => string;
   /** Applies to the block of that name, or else to whatever `selectBlocks` would pick. */
   readonly retuning: Retuning & { readonly name?: string };
+  readonly previous?: CheckedFile;
 }
 
 export interface CheckedFile {
   readonly statements: readonly Statement[];
+  readonly settingNodes: readonly SettingNode[];
   readonly exports: readonly Named[];
   readonly references: Names['references'];
 }
@@ -39,47 +43,67 @@ function reportCrowdedLines(sentences: readonly Item[], context: Context): void 
   }
 }
 
+/** The statements that an edit has left as they were, unless it touched the settings that they all depend on. */
+function unchanged(previous: CheckedFile | undefined, settingNodes: readonly SettingNode[]): Map<Item, Statement> {
+  const statements = new Map<Item, Statement>();
+  if (previous?.settingNodes.length !== settingNodes.length) return statements;
+  if (previous.settingNodes.some((node, index) => node !== settingNodes[index])) return statements;
+  for (const statement of previous.statements) if (statement.reusable) statements.set(statement.node, statement);
+  return statements;
+}
+
+function headingOf(
+  node: Statement['node'],
+  isPicked: boolean,
+  isUsed: boolean,
+  { retuning: stated }: Surroundings,
+): Heading {
+  const retuning = isPicked ? stated : {};
+  if (node.kind !== 'block') return { span: node, insertAt: node.end, retuning };
+  return { name: node.name.text, span: node.name, insertAt: node.body.start + 1, retuning, isUsed };
+}
+
 export function checkFile(allItems: readonly Item[], around: Surroundings, context: Context): CheckedFile {
+  const { reporter } = context;
   const items = itemsInPlace(allItems, 'file', context);
-  const blocks = itemsOf(items, 'block');
-  const sentences = itemsOf(items, 'sentence', 'use');
+  const [blocks, sentences] = [itemsOf(items, 'block'), itemsOf(items, 'sentence', 'use')];
+  const [nodes, settingNodes] = [itemsOf(items, 'block', 'sentence', 'use'), itemsOf(items, 'setting')];
   reportCrowdedLines(sentences, context);
-  const names = new Names(blocks, around.imported, (block) => defineBlock(block, scope), context, around.hasAllImports);
-  const fileSettings = readSettings(itemsOf(items, 'setting'), 'file', context);
+
+  const known = unchanged(around.previous, settingNodes);
+  const dependent = new Set<Item>();
+  const activity = (): number => reporter.errorCount + reporter.diagnostics.length + names.references.size;
+  const define = (node: Statement['node']): Definition | undefined => {
+    const before = activity();
+    const definition =
+      known.get(node)?.reusable?.definition ??
+      (node.kind === 'block' ? defineBlock(node, scope) : defineWaveform([node], node, scope));
+    if (activity() !== before) dependent.add(node);
+    return definition;
+  };
+  const names: Names = new Names(blocks, around.imported, define, context, around.hasAllImports);
+  const fileSettings = readSettings(settingNodes, 'file', context);
   const scope: Scope = { ...context, names, fileSettings, locate: around.locate };
+  const definitions = nodes.map((node) => (node.kind === 'block' ? names.definitionOf(node) : define(node)));
 
-  const nodes = itemsOf(items, 'block', 'sentence', 'use');
-  const definitions = nodes.map((node) =>
-    node.kind === 'block' ? names.definitionOf(node) : defineWaveform([node], node, scope),
-  );
-  const used = new Set([...names.references.values()].map(({ node }) => node));
+  const used = new Set<Item>([...names.references.values()].map(({ node }) => node));
   const { name: wanted } = around.retuning;
-  const picked = sentences.length > 0 ? undefined : defaultKind(blocks.map(({ keyword }) => keyword.text));
-
-  const settle = (node: Statement['node'], definition: Definition): Block | undefined => {
-    if (node.kind !== 'block') {
-      const retuning = wanted === undefined ? around.retuning : {};
-      return settleWaveform(definition, { span: node, insertAt: node.end, retuning }, context);
-    }
-    const name = node.name.text;
-    const isPicked = wanted === undefined ? node.keyword.text === picked : name === wanted;
-    const retuning = isPicked ? around.retuning : {};
-    const heading: Heading = {
-      name,
-      span: node.name,
-      insertAt: node.body.start + 1,
-      retuning,
-      isUsed: node.keyword.text === 'waveform' && used.has(node),
-    };
-    return SETTLE[node.keyword.text](definition, heading, context);
+  const pickedKind = sentences.length > 0 ? undefined : defaultKind(blocks.map(({ keyword }) => keyword.text));
+  const isPicked = (node: Statement['node']): boolean => {
+    if (node.kind !== 'block') return wanted === undefined;
+    return wanted === undefined ? node.keyword.text === pickedKind : node.name.text === wanted;
   };
   const statements = nodes.map((node, index): Statement => {
-    const definition = definitions[index];
-    const errorsBefore = context.reporter.errorCount;
-    const block = definition && settle(node, definition);
-    const isSound = context.reporter.errorCount === errorsBefore && !definition?.isPartial;
-    return { node, block: isSound ? block : undefined };
+    const kind = node.kind === 'block' ? node.keyword.text : 'waveform';
+    const [definition, earlier, isUsed] = [definitions[index], known.get(node), kind === 'waveform' && used.has(node)];
+    if (earlier?.reusable?.isUsed === isUsed) return earlier;
+    const [errorsBefore, before] = [reporter.errorCount, activity()];
+    const block = definition && SETTLE[kind](definition, headingOf(node, isPicked(node), isUsed, around), context);
+    if (!block || definition.isPartial || reporter.errorCount > errorsBefore) return { node };
+    return dependent.has(node) || activity() !== before
+      ? { node, block }
+      : { node, block, reusable: { definition, isUsed } };
   });
   const exports = blocks.map((node) => ({ node, path: around.path, definition: names.definitionOf(node) }));
-  return { statements, exports, references: names.references };
+  return { statements, settingNodes, exports, references: names.references };
 }

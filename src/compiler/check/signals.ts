@@ -13,7 +13,7 @@ import { readTrain } from './trains.js';
 export interface Emission {
   readonly name?: string;
   readonly parts: Parts;
-  /** As they are written, perhaps in another file, so that a reference can override a parameter. */
+  /** The sentence's own text and where it is, perhaps in another file, so that a reference can override a parameter. */
   readonly written: { readonly text: string; readonly span: Span; readonly parts: readonly PartNode[] };
   readonly settings: Settings;
   readonly span: Span;

@@ -1,10 +1,14 @@
-/** Draws the manual's gallery of modulations from examples/sentences.radar: `npx tsx scripts/gallery.ts`. */
+/** Writes the generated parts of the language's manual: `npx tsx scripts/language-docs.ts`, then format docs/. */
+import { writeFileSync } from 'node:fs';
 import { fixedPulseOf } from '../src/compiler/bounds.js';
 import { hybridTagOf, type Pulse } from '../src/compiler/pulse.js';
 import { writePicture } from '../src/io/picture.js';
 import { loadSpec } from '../src/io/spec.js';
 import { sheet } from '../src/plot/figure.js';
 import { pulseViews } from '../src/plot/views/pulse.js';
+import { generatedPages } from './generated-pages.js';
+
+for (const [path, text] of Object.entries(generatedPages())) writeFileSync(path, text);
 
 const panels = loadSpec('examples/sentences.radar').program.sentences.flatMap(({ signal }) => {
   const pulse = fixedPulseOf(signal.pulse) as Pulse;
