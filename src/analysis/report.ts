@@ -25,7 +25,7 @@ export interface PulseReport {
   readonly pwSigma: number;
   /** The pulse's power over the noise power in the whole sampled band. */
   readonly snr: number;
-  /** The log-likelihood ratio of the best sentence against noise alone, less its cost. Noise stays under 25. */
+  /** The log-likelihood ratio of the best sentence against noise alone, less its cost. Noise stays under 30. */
   readonly significance: number;
   /** Null, with no parts, if no sentence fits. */
   readonly text: string | null;

@@ -17,7 +17,7 @@ const OVERHANG = 0.05;
 /** With less than this share of its energy left over, a fit leaves no room for a better one. */
 const SLIGHT_SHARE = 0.002;
 /** A rounded chirp has so many steps that a few always land on the wrong sample. */
-const SLIGHT_SHARE_OF_ROUNDED = 0.01;
+const SLIGHT_SHARE_OF_ROUNDED = 0.03;
 const EXACT_SHARE = 0.02;
 /** The most that a real transmitter's phase errors leave unexplained. */
 const ROUGH_SHARE = 0.12;
@@ -37,7 +37,7 @@ function isSayable({ candidate, energy }: Fit): boolean {
 }
 
 /** A code that is written out can mimic most waveforms, so it never ends the search. */
-function isWritten({ candidate }: Fit): boolean {
+export function isWritten({ candidate }: Fit): boolean {
   return candidate.parts.some(({ type, Code }) => Code && type !== 'Costas');
 }
 

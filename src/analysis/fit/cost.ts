@@ -48,6 +48,9 @@ function partCost(part: Part): number {
   return part.type === 'P2' ? cost + NEAR_TWIN : cost;
 }
 
+/** A free hop code in a hybrid can mimic almost anything, so it pays for one part more. */
 export function costOf(parts: readonly Part[]): number {
-  return parts.reduce((total, part) => total + partCost(part), EXTRA_PART * (parts.length - 1));
+  const isUnusual = parts.length > 1 && parts.some(({ type }) => type === 'Step');
+  const extra = EXTRA_PART * (parts.length - (isUnusual ? 0 : 1));
+  return parts.reduce((total, part) => total + partCost(part), extra);
 }

@@ -26,10 +26,10 @@ const USUAL_EXPLAINED = 0.88;
 const EXPLAINED_SLACK = 0.02;
 
 /** Something next to a fit may be more of the same pulse if it has these shares of its power and length, and is this near. */
-const NEIGHBOUR = { power: 0.5, gap: 0.05, length: 0.01 };
+const NEIGHBOUR = { power: 0.5, gap: 0.05, length: 0.01, nats: 15 };
 
 /** A box may leave out a first or last stretch that lies in another band. It shows in what the fit leaves. */
-function widerBox(contest: Contest): Box | undefined {
+function widerBox(contest: Contest, { energy }: Scope): Box | undefined {
   const { leader, box } = contest;
   if (!leader) return undefined;
   const { missed, residual } = contest.leftoverOf(leader);
@@ -42,13 +42,13 @@ function widerBox(contest: Contest): Box | undefined {
   ];
   const neighbours = ends.flatMap((stretch, side) => {
     if (sampleCount(stretch) < shortest) return [];
-    const [{ first, end, low, high }] = findBoxes(stretch, 1);
+    const [{ first, end, low, high, score }] = findBoxes(stretch, 1);
     const origin = side === 0 ? box.first - sampleCount(stretch) : box.end;
     const found = { first: origin + first, end: origin + end, low, high };
     const gap = side === 0 ? box.first - found.end : found.first - box.end;
     const power = energyInBox(residual, found).energy / (end - first);
-    const isNext = gap < NEIGHBOUR.gap * length && end - first >= shortest;
-    return isNext && power > (NEIGHBOUR.power * leader.energy) / leader.candidate.pw ? [found] : [];
+    const isNext = score > NEIGHBOUR.nats && gap < NEIGHBOUR.gap * length && end - first >= shortest;
+    return isNext && power > (NEIGHBOUR.power * energy) / length ? [found] : [];
   });
   return neighbours.length > 0 ? neighbours.reduce(unionOf, box) : undefined;
 }
@@ -86,7 +86,7 @@ function tryHints(contest: Contest, hints: readonly Hint[], scope: Scope): boole
 
 /** The rarer waveforms and the hybrids, as far as what the leader leaves gives reason. */
 function searchFurther(contest: Contest, found: Scope, near: HybridSearches): void {
-  const box = widerBox(contest);
+  const box = widerBox(contest, found);
   const scope = box ? scopeOfBox(contest.samples, box) : found;
   const hybrids = box ? new HybridSearches(contest, scope) : near;
   if (box) runStages(contest, commonStages(contest, scope));

@@ -50,7 +50,8 @@ export function searchSequence(samples: Iq, scope: Scope, count: number): Fit[] 
     shares.push(fit);
   }
   const families = new Set(shares.map(({ candidate }) => modulationOf(candidate.parts[0].type).family));
-  if (families.size > 1 || families.has('FC')) return [];
+  // Hop codes in a row are one longer hop code, and many short phase codes in a row can mimic any phases.
+  if (families.size > 1 || families.has('FC') || (count > 2 && families.has('PM'))) return [];
 
   const [first, last] = [shares[0], shares[count - 1]];
   const [start, end] = [first.candidate.start, endOf(last.candidate)];

@@ -4,7 +4,7 @@ import { fftSize } from '../../dsp/fft.js';
 import type { Iq } from '../../dsp/iq.js';
 import { powerSpectrogram } from '../../dsp/stft.js';
 import { writePulsePhase } from '../../synth/pulse.js';
-import { type Candidate, type Scope, UNIT_RECEIVER } from './candidate.js';
+import { type Candidate, clamp, type Scope, UNIT_RECEIVER } from './candidate.js';
 import { carrier, RunningSum } from './running-sum.js';
 import { cellLengthFor } from './tones.js';
 
@@ -25,6 +25,7 @@ const MOST_RESOLVED = 16;
 const DEPTHS = { least: 0.45, most: 1.3, step: 1.5 };
 /** A Hann window gathers two thirds of a tone, and a sweep spreads that over a bin or two. */
 const TRACK_LOSS = 2.2;
+const BLOCK_ENERGY = 4;
 
 const running = new RunningSum();
 
@@ -41,6 +42,7 @@ export class FoldedSpectrogram {
   private readonly bins: number;
   private readonly binWidth: number;
   private readonly block: number;
+  private readonly repeats: boolean;
   private readonly deviation: number;
   private readonly energyPerPower: number;
 
@@ -65,6 +67,7 @@ export class FoldedSpectrogram {
       for (let bin = 0; bin < bins; bin++) image[row + bin] += power[frame * bins + bin] / cellLength - 1;
     }
     [this.image, this.bins, this.binWidth] = [image, bins, 1 / (bins * cellLength)];
+    this.repeats = period < length / 2;
     this.deviation = Math.sqrt(frames * Math.max(1, (0.5 * window * frames) / count));
     this.energyPerPower = (TRACK_LOSS * count) / (frames * window);
   }
@@ -97,7 +100,11 @@ export class FoldedSpectrogram {
       }
     }
     const { power, depth, shift, middle } = best;
-    const found = { value: power / this.deviation, energy: power * this.energyPerPower, block: this.block };
+    const energy = power * this.energyPerPower;
+    // A sweep that does not repeat is known only roughly, so a strong one starts with shorter blocks.
+    const shortest = (BLOCK_ENERGY * (this.scope.end - this.scope.start)) / energy;
+    const block = this.repeats ? this.block : clamp(shortest, Math.max(4, this.block / 6), this.block);
+    const found = { value: power / this.deviation, energy, block };
     return { ...found, shift, depth: depth * binWidth, cf: this.scope.center + (middle - bins / 2) * binWidth };
   }
 }

@@ -4,21 +4,29 @@ import { printPulse } from '../../compiler/print-pulse.js';
 import { bandOf, type Pulse } from '../../compiler/pulse.js';
 import type { FoundBox } from '../../dsp/find/box.js';
 import { type Capture, powerToDb, sampleCount } from '../../dsp/iq.js';
+import { boxOfPulse } from '../../model/pulse-box.js';
 import type { Alternative, PulseReport } from '../report.js';
 import { areTwins, restate } from '../scoring/twins.js';
-import { opposite, realParameters } from './candidate.js';
-import type { Contest } from './contest.js';
+import { opposite, realParameters, UNIT_RECEIVER } from './candidate.js';
+import { type Contest, isWritten } from './contest.js';
 import { energyInBox } from './leftover.js';
 import { type Measured, measure } from './measure.js';
 import { type Fit, refine, worthOf } from './refine.js';
 import { MOST_ENERGY, type View } from './view.js';
 
 /** Noise alone gives the best of all sentences about this many nats more than twice the log of its length. */
-const CHANCE_NATS = 4;
+const CHANCE_NATS = 9;
 /** Above this a lock is real, and what it seems to leave gets the benefit of the doubt. */
 const SURE_NATS = 70;
 /** A sentence must explain this share of the pulse, once a smooth envelope is allowed. */
 const LEAST_SHARE = 0.78;
+/** A written code or a second part has the freedom to explain more. */
+const LEAST_SHARE_IF_FREE = 0.87;
+/** So has any sentence for a pulse of few cycles: this much more, falling by e over this many cycles. */
+const FEW_CYCLES = { share: 0.14, cycles: 12 };
+/** An uneven envelope is a mark of noise, so this much of the share that it explains is asked for again. */
+const RIPPLE_DOUBT = 0.7;
+const MOST_ASKED = 0.94;
 const MOST_ALTERNATIVES = 4;
 /** A rival that explains less than this share of what the answer does is not worth a mention. */
 const RIVAL_SHARE = 0.5;
@@ -124,6 +132,14 @@ function repolished(samples: Float32Array, fit: Fit, noise: number): Fit {
   return energy >= fit.energy - noise ? { ...again, energy, ripple: again.ripple / scale } : fit;
 }
 
+function leastShareFor(fit: Fit): number {
+  const { candidate, energy, ripple } = fit;
+  const { low, high } = boxOfPulse(candidate, 0, UNIT_RECEIVER);
+  const ifNarrow = LEAST_SHARE + FEW_CYCLES.share * Math.exp((-(high - low) * candidate.pw) / FEW_CYCLES.cycles);
+  const ifFree = isWritten(fit) || candidate.parts.length > 1 ? LEAST_SHARE_IF_FREE : 0;
+  return Math.min(MOST_ASKED, Math.max(ifNarrow + (RIPPLE_DOUBT * ripple) / (energy + ripple), ifFree));
+}
+
 export function verdictOf(view: View, contest: Contest, box: FoundBox): PulseReport {
   const ranked = distinct(contest.ranked());
   const [best] = ranked;
@@ -134,7 +150,7 @@ export function verdictOf(view: View, contest: Contest, box: FoundBox): PulseRep
   const allowed = best.energy + best.ripple;
   const surelyLeft = Math.max(0, left - best.ripple - (significance > SURE_NATS ? 2 * sigma : 0));
   const isChance = significance < CHANCE_NATS + 2 * Math.log(sampleCount(view.samples));
-  if (isChance || allowed < LEAST_SHARE * (allowed + surelyLeft)) {
+  if (isChance || allowed < leastShareFor(best) * (allowed + surelyLeft)) {
     const alternatives = isChance ? [] : alternativesOf(view, contest, ranked, undefined, total);
     return { ...unknownReport(view.capture, box, Math.max(0, significance)), alternatives };
   }

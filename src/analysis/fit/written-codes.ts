@@ -95,6 +95,13 @@ function carrierOf(chips: Iq, states: number): { frequency: number; cycles: numb
   return { frequency: frequency / states, cycles: Math.atan2(im, re) / (2 * Math.PI * states) };
 }
 
+/** How many times over a grid that is too fine says each chip, by the lengths of the inner runs. */
+function repeatsOf(code: readonly number[]): number {
+  const changes = [...code.keys()].filter((chip) => chip > 0 && code[chip] !== code[chip - 1]);
+  const divisor = (a: number, b: number): number => (b === 0 ? a : divisor(b, a % b));
+  return changes.reduce((common, chip) => divisor(chip - changes[0], common), 0) || 1;
+}
+
 /** The code on a grid, if its chips lie nearer to that many states than random phases would. */
 function readCode(grid: Grid, states: number, center: number): Candidate | undefined {
   const length = (grid.end - grid.start) / grid.chips;
@@ -115,7 +122,8 @@ function readCode(grid: Grid, states: number, center: number): Candidate | undef
 
   // The chance of so little scatter is the volume of a ball within the unit cube, less the two values fitted.
   const scatter = kept.reduce((sum, { error }) => sum + error * error, 0) / kept.length;
-  const nats = -((kept.length - 2) / 2) * Math.log(2 * Math.PI * Math.E * scatter) - Math.log(4 * kept.length);
+  const free = kept.length / repeatsOf(kept.map(({ state }) => ((state % states) + states) % states));
+  const nats = -((free - 2) / 2) * Math.log(2 * Math.PI * Math.E * scatter) - Math.log(4 * kept.length);
   if (!(nats > SURE_NATS)) return undefined;
   const Code = kept.map(({ state }) => (((state - kept[0].state) % states) + states) % states);
   const cf = center + frequency / length;
@@ -140,11 +148,8 @@ export function searchWrittenCodes(samples: Iq, scope: Scope): Fit[] {
     return likelyGrids(scope).flatMap(({ start, end, chips }) => {
       const reach = (end - start) / chips / 3;
       const edges = searchEdges((from, to) => chipEnergy(from, to, chips), between([], start, end), reach);
-      for (const states of STATES) {
-        const candidate = readCode({ ...edges, chips }, states, center);
-        if (candidate) return [{ candidate, reach }];
-      }
-      return [];
+      const read = STATES.flatMap((states) => readCode({ ...edges, chips }, states, center) ?? []);
+      return read.slice(0, 2).map((candidate) => ({ candidate, reach }));
     });
   });
   return candidates.map(({ candidate, reach }) => refine(samples, candidate, reach));
