@@ -72,6 +72,20 @@ describe('raw files', () => {
     expect(await load(saved({ [name]: PULSE }))).toMatchObject({ centerHz, sampleRateHz });
   });
 
+  test('SigMF metadata beside a file gives its tuning, but only if it names that file', async () => {
+    const meta = (name) => ({
+      global: { 'core:dataset': name, 'core:sample_rate': FS },
+      captures: [{ 'core:frequency': 1e8 }],
+    });
+    for (const files of [
+      { 'a.cf32': PULSE, 'a.sigmf-meta': meta('a.cf32') },
+      { 'a.npy': npy('<c8', [96], PULSE), 'a.npy.sigmf-meta': meta('a.npy') },
+    ]) {
+      expect(await load(saved(files))).toMatchObject({ sampleRateHz: FS, centerHz: 1e8 });
+    }
+    await expect(load(saved({ 'a.cf32': PULSE, 'a.sigmf-meta': meta('b.cf32') }))).rejects.toThrow('--fs');
+  });
+
   test('gzip is unpacked as a stream', async () => {
     const long = noise(150_000, 0.1);
     const { samples, sampleCount } = await load(saved({ 'a.cf32.gz': gzipSync(long, { level: 1 }) }), rate);

@@ -1,4 +1,5 @@
 /** An evaluation as one self-contained HTML page. */
+import { extremesOf } from '../../dsp/statistics.js';
 import { confusionMatrix } from '../../plot/confusion-matrix.js';
 import type { Figure } from '../../plot/figure.js';
 import { lineChart, type Series } from '../../plot/line-chart.js';
@@ -20,7 +21,7 @@ import {
 } from './tables.js';
 
 const SNR_AXIS = { label: 'SNR', unit: 'dB' };
-const STYLE = 'td,th{white-space:nowrap}.wide{overflow-x:auto}summary{cursor:pointer;margin:6px 0}';
+const STYLE = 'td,th{white-space:nowrap}.wide{overflow-x:auto;margin-right:28px}summary{cursor:pointer;margin:6px 0}';
 
 function curve(name: string, points: readonly PointScore[], pick: (point: PointScore) => number): Series {
   const known = points.filter(({ snr }) => snr !== null);
@@ -46,7 +47,16 @@ function shareChart(
 ): Figure | undefined {
   const series = models.map(({ name, points }) => curve(name, points, (point) => 100 * shareOf(ratioOf(point))));
   if (!series.some(hasData)) return undefined;
-  return lineChart({ title, x: SNR_AXIS, y: { label: 'share', unit: '%' }, series: [...series, ...extra] });
+  const all = [...series, ...extra];
+  const [lowest] = extremesOf(all.flatMap(({ y }) => Array.from(y).filter(Number.isFinite)));
+  const floor = Math.min(90, 10 * Math.floor(lowest / 10));
+  const margin = (100 - floor) / 25;
+  return lineChart({
+    title,
+    x: SNR_AXIS,
+    y: { label: 'share', unit: '%', range: [floor - margin, 100 + margin] },
+    series: all,
+  });
 }
 
 /** An MSE of 0 has no place on a logarithmic axis, so it leaves a gap. */
@@ -126,7 +136,7 @@ function modelSection(model: ModelScore): Content {
           confusionOf(model, model.points, 'Confusion over every SNR'),
           model.points.map((point) => mistakesAt(model, point)),
         ];
-  return html`<h2>${model.name}</h2>${tables}${detail}`;
+  return html`<h2>${model.name}</h2><div class="row">${tables}</div>${detail}`;
 }
 
 export function evaluationPage({ dataset, seed, models }: Evaluation): Promise<string> {

@@ -50,7 +50,7 @@ function tableOf(corner: string, { points }: ModelScore, rows: readonly Row[]): 
 export function summaryTable(model: ModelScore): Table {
   const naming: Row[] = [
     ['type right', ({ type }) => showRatio(type)],
-    ['and all that is discrete', ({ exact }) => showRatio(exact)],
+    ['form exact', ({ exact }) => showRatio(exact)],
     ['integers exact', ({ integers }) => showRatio(integers)],
     ['codes exact', ({ codes }) => showRatio(codes)],
     ['within 2 sigma', ({ within2Sigma }) => showRatio(within2Sigma)],

@@ -2,6 +2,7 @@
 import { type Bounds, boundsOf } from '../../compiler/bounds.js';
 import type { Distribution, Repetition, Train } from '../../compiler/program.js';
 import { meanOf } from '../../dsp/statistics.js';
+import type { Bursts } from '../emitters/emitters.js';
 import { areEnough, type Check, showAllowed, showSpan, showValue, type Tolerances, uncertaintyOf } from './check.js';
 import { nearestValue } from './nearest.js';
 
@@ -11,9 +12,9 @@ export interface MeasuredTiming {
   readonly isCycle: boolean;
   readonly priSigma: number;
   readonly jitter: number;
-  /** How many pulses were seen, and in how many bursts. */
+  /** How many were seen. */
   readonly pulses: number;
-  readonly bursts: number;
+  readonly bursts?: Bursts;
 }
 
 /** With fewer pulses, jitter may well seem to be half of what it is. */
@@ -85,22 +86,38 @@ function burstSizes({ size, repetition }: Train, { pri }: MeasuredTiming): Bound
 function checkCount(train: Train, timing: MeasuredTiming, tolerance: number, roomS: number): Check[] {
   const sizes = burstSizes(train, timing);
   if (!sizes) return [];
-  // A recording may hold a single burst many times over.
-  const [fewestBursts, mostBursts] = train.bursts ? boundsOf(train.bursts.count) : [timing.bursts, timing.bursts];
+  const [fewestBursts, mostBursts] = boundsOf(train.bursts?.count ?? 1);
   const fitting = train.bursts && roomS < Infinity ? 1 : Math.floor(roomS / meanOf(timing.pri)) || 1;
   const [low, high] = [Math.min(sizes[0] * fewestBursts, fitting), sizes[1] * mostBursts];
   const slack = Math.floor(tolerance * high);
-  const repeats = !train.bursts && timing.bursts > 1 ? ` in ${timing.bursts} bursts` : '';
-  const ok = timing.pulses >= low - slack && timing.pulses <= high + slack;
+  // A recording may hold a spec's one burst many times over.
+  const repeats = train.bursts ? undefined : timing.bursts;
+  const pulses = repeats?.pulses ?? timing.pulses;
+  const measured = repeats ? `${pulses}, ${repeats.count} times` : String(pulses);
   return [
     {
       name: 'pulses',
-      expected: showSpan([low, high]) + repeats,
-      measured: String(timing.pulses),
+      expected: showSpan([low, high]),
+      measured,
       tolerance: `±${slack}`,
-      ok,
+      ok: pulses >= low - slack && pulses <= high + slack,
     },
   ];
+}
+
+/** Bursts that start at random in a `span`, or that follow with no gap, have no spacing to judge. */
+function checkSpacing({ bursts: stated }: Train, { bursts, pri, isCycle }: MeasuredTiming, tolerance: number): Check[] {
+  if (!stated || !isCycle || boundsOf(stated.count)[0] < 2) return [];
+  const { kind, value } = stated.spacing;
+  if (kind === 'span' || boundsOf(value)[0] === 0) return [];
+  const row = { name: `burst_${kind}`, expected: showAllowed(value, 'time') };
+  if (!bursts) return [{ ...row, measured: 'one burst', ok: false }];
+  const lengthS = bursts.pulses * meanOf(pri);
+  const intervalS = bursts.interval ?? lengthS + (bursts.gap ?? 0);
+  const measuredS = kind === 'interval' ? intervalS : intervalS - lengthS;
+  const slackS = tolerance * intervalS;
+  const ok = Math.abs(measuredS - nearestValue(value, measuredS)) <= slackS;
+  return [{ ...row, measured: showValue(measuredS, 'time'), tolerance: `±${showValue(slackS, 'time', 2)}`, ok }];
 }
 
 export function checkTiming(train: Train, timing: MeasuredTiming, tolerances: Tolerances, roomS = Infinity): Check[] {
@@ -109,5 +126,6 @@ export function checkTiming(train: Train, timing: MeasuredTiming, tolerances: To
     ...(mayBeLone ? [] : [checkIntervals(train.repetition, timing, tolerances.pri)]),
     ...checkJitter(train.repetition, timing, tolerances.pri),
     ...checkCount(train, timing, tolerances.count, roomS),
+    ...checkSpacing(train, timing, tolerances.pri),
   ];
 }

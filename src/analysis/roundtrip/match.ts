@@ -66,7 +66,7 @@ export function matchEmitter(standard: Standard, emitter: Emitter): Match {
     jitter,
     isCycle: true,
     pulses: members.length,
-    bursts: bursts?.count ?? 1,
+    bursts,
   });
 }
 
@@ -81,7 +81,7 @@ export function matchPulses(standard: Standard, pulses: readonly FoundPulse[]): 
   const gaps = pulses.slice(1).map(({ start }, index) => start - pulses[index].start);
   const pri = gaps.filter((gap) => gap < BURST_GAP * longestS);
   const priSigma = Math.SQRT2 * pulses[0].startSigma;
-  return matchOf(standard, pulses, { pri, priSigma, jitter: 0, isCycle: false, pulses: pulses.length, bursts: 1 });
+  return matchOf(standard, pulses, { pri, priSigma, jitter: 0, isCycle: false, pulses: pulses.length });
 }
 
 export function verdictOf(matches: readonly Match[], others: readonly Emitter[], mayHaveOthers: boolean): Verdict {

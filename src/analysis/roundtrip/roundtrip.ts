@@ -11,7 +11,7 @@ import { Rendering } from '../../synth/rendering.js';
 import { firstIntervalsS } from '../../synth/train.js';
 import { type Emitter, findEmitters } from '../emitters/emitters.js';
 import { type FoundPulse, type ParseOptions, parseRecording, recordingOf } from '../parse.js';
-import type { Tolerances } from './check.js';
+import { areEnough, type Check, type Tolerances, uncertaintyOf } from './check.js';
 import { type Match, matchEmitter, matchPulses, type Standard, type Verdict, varies, verdictOf } from './match.js';
 import { templateOf } from './nearest.js';
 
@@ -29,6 +29,7 @@ const MARGIN_SHARE = 0.25;
 const ENDLESS = { pulses: 12, cycles: 3 } as const;
 /** Pulses that a scanning antenna makes weaker than this, in amplitude, need not be found. */
 const FAINT_GAIN = 0.5;
+const SENT_DIGITS = 9;
 /** What `parse --single` can hold. */
 const MOST_SINGLE_SAMPLES = 2 ** 23;
 
@@ -64,21 +65,20 @@ function drawnSignal({ signal, draws }: Sender, sent: readonly SentPulse[], shif
   if (!signal.train || sent.length < 2) return { ...fixed, train: undefined };
   const { repetition } = signal.train;
   const clear = sent.filter(({ antennaGain }) => antennaGain >= FAINT_GAIN).length;
+  // Bursts of one pulse have only their own spacing, which the spec need not fix.
+  const hasIntervals = sent.some(({ burst }, index) => burst === sent[index + 1]?.burst);
+  const gaps = sent.slice(1).map(({ startS }, index) => startS - sent[index].startS);
+  const [low, high] = extremesOf(gaps);
+  const values = hasIntervals
+    ? firstIntervalsS(signal.train, draws)
+    : [{ kind: 'range', low, high, per: 'pulse' } as const];
   const train: Train = {
-    repetition: varies(repetition)
-      ? repetition
-      : { kind: 'pri', values: firstIntervalsS(signal.train, draws), jitter: repetition.jitter },
+    repetition: hasIntervals && varies(repetition) ? repetition : { kind: 'pri', values, jitter: repetition.jitter },
     size: { kind: 'pulses', value: { kind: 'range', low: clear, high: sent.length } },
+    // All the pulses are counted together.
     bursts: { count: 1, spacing: { kind: 'gap', value: 0 } },
   };
-  // Bursts of one pulse have no intervals to measure.
-  const hasIntervals = sent.some(({ burst }, index) => burst === sent[index + 1]?.burst);
-  return {
-    ...fixed,
-    train: hasIntervals
-      ? train
-      : { ...train, size: { kind: 'pulses', value: { kind: 'range', low: 1, high: sent.length } } },
-  };
+  return { ...fixed, train };
 }
 
 /** The emitter that holds most of these pulses. */
@@ -87,35 +87,49 @@ function ownerOf(pulses: readonly FoundPulse[], emitters: readonly Emitter[]): E
   return emitters.find(({ members }) => 2 * members.filter((member) => own.has(member)).length > own.size);
 }
 
+/** Each pulse of an agile train against its own carrier, to within its resolution and the share allowed of its band. */
+function checkCarriers(
+  sent: readonly SentPulse[],
+  paired: readonly (FoundPulse | undefined)[],
+  shiftHz: number,
+  tolerances: Tolerances,
+): Check {
+  const verdicts = sent.flatMap(({ pulse }, index) => {
+    const measured = paired[index]?.parts[0];
+    const [lowHz, highHz] = bandOf(pulse);
+    const slackHz = (tolerances.carrierHz ?? 0) + 1 / pulse.pw + tolerances.bandwidth * (highHz - lowHz);
+    return measured
+      ? [Math.abs(measured.cf - shiftHz - pulse.parts[0].cf) <= slackHz + uncertaintyOf(measured.sigma.cf, Infinity)]
+      : [];
+  });
+  const measured = `${verdicts.filter(Boolean).length} of ${verdicts.length} right`;
+  return { name: 'carriers', expected: "each pulse's own", measured, ok: areEnough(verdicts) };
+}
+
 function matchSender(
   sender: Sender,
   standard: Omit<Standard, 'signal'>,
   offsetHz: number,
-  found: FoundPulse[],
-  emitters: Emitter[],
-) {
+  found: readonly FoundPulse[],
+  emitters: readonly Emitter[],
+): { match: Match; pulses: FoundPulse[] } | undefined {
   const sent = [...sender.pulses(0, Infinity)];
   if (sent.length === 0) return undefined;
   const shiftHz = offsetHz + (sent[0].channel.doppler ?? 0);
-  const pulses = pairUp(sent, found, shiftHz).filter((pulse) => pulse !== undefined);
+  const paired = pairUp(sent, found, shiftHz);
+  const pulses = paired.filter((pulse) => pulse !== undefined);
   const signal = drawnSignal(sender, sent, shiftHz);
-  // An agile train is named by one of its carriers, which need not be its first.
-  const [lowestHz, highestHz] = extremesOf(sent.map(({ pulse }) => pulse.parts[0].cf));
-  const { carrierHz } = standard.tolerances;
-  const tolerances = {
-    ...standard.tolerances,
-    carrierHz:
-      carrierHz === undefined
-        ? undefined
-        : carrierHz + highestHz - lowestHz + (varies(signal.pulse) ? Math.abs(shiftHz) : 0),
-  };
+  const isSteady = !varies(signal.pulse) && !sender.signal.train?.agility;
+  const tolerances = isSteady ? standard.tolerances : { ...standard.tolerances, carrierHz: undefined };
   const owner = varies(signal) || !signal.train ? undefined : ownerOf(pulses, emitters);
   const own = { ...standard, signal, tolerances };
-  const match: Match = owner ? matchEmitter(own, owner) : matchPulses(own, pulses);
-  return {
-    match: { ...match, sent: varies(signal.pulse) ? undefined : printPulse(sent[0].pulse, { digits: 9 }) },
-    pulses,
-  };
+  const match = owner ? matchEmitter(own, owner) : matchPulses(own, pulses);
+  if (isSteady) return { match: { ...match, sent: printPulse(sent[0].pulse, { digits: SENT_DIGITS }) }, pulses };
+  const checks = [
+    ...match.checks.filter(({ ok }) => ok !== undefined),
+    checkCarriers(sent, paired, shiftHz, standard.tolerances),
+  ];
+  return { match: { ...match, checks, carrierOffsetHz: undefined }, pulses };
 }
 
 async function roundtripOf(stated: Waveform | Scene, trial: number, options: RoundtripOptions): Promise<Verdict> {

@@ -5,8 +5,8 @@ import { NPY_MAGIC } from '../npy.js';
 import { boxReader, checkShape, type NumericArray, sizeOf } from './array.js';
 import { arrayTracks } from './array-rows.js';
 import { type Bytes, seekable, sliceBytes } from './bytes.js';
-import { settingsInName } from './file-names.js';
 import { isReadable } from './numbers.js';
+import { settingsOfBareFile } from './sidecar.js';
 import type { Input, Tracks } from './track.js';
 
 const NEWEST_VERSION = 3;
@@ -63,5 +63,5 @@ export async function read(input: Input): Promise<Tracks> {
   if (typeof array === 'string') {
     throw new InputError(`it holds '${array}', not numbers. Save it again with np.save(name, x.astype(np.complex64))`);
   }
-  return arrayTracks(input, array, settingsInName(input.path));
+  return arrayTracks(input, array, await settingsOfBareFile(input));
 }

@@ -3,6 +3,7 @@ import { InputError } from '../../compiler/errors.js';
 import { extensionOf } from '../capture-formats.js';
 import { bytesPerSample, type Datatype, datatypeName, findDatatype, parseDatatype } from '../datatype.js';
 import { settingsInName } from './file-names.js';
+import { settingsOfBareFile } from './sidecar.js';
 import { chooseChannel, type Input, interleavedTrack, type Tracks, warnIfCut } from './track.js';
 import { checkDatatype } from './wrong-datatype.js';
 
@@ -17,11 +18,11 @@ function datatypeOf({ path, options }: Input): Datatype {
 }
 
 export async function read(input: Input): Promise<Tracks> {
-  const { bytes, path, options } = input;
+  const { bytes, options } = input;
   const datatype = datatypeOf(input);
   chooseChannel(input, 1);
   if (!options.skipChecks) await checkDatatype(bytes, datatype);
   warnIfCut(input, bytes.size, bytesPerSample(datatype), datatypeName(datatype));
-  const { sampleRateHz, centerHz } = settingsInName(path);
+  const { sampleRateHz, centerHz } = await settingsOfBareFile(input);
   return [{ ...interleavedTrack(bytes, datatype), sampleRateHz, centerHz }];
 }

@@ -7,6 +7,7 @@ import { bytesPerSample, type Datatype, datatypeName, parseDatatype } from '../d
 import type { SigmfOrigin } from '../recording.js';
 import { type SigmfFields, type SigmfMetadata, sigmfPaths } from '../sigmf-meta.js';
 import { type Bytes, chunksOf, fileBytes, sliceBytes } from './bytes.js';
+import type { NamedSettings } from './file-names.js';
 import { release } from './pool.js';
 import { read as readRaw } from './raw.js';
 import { decoderFor } from './text.js';
@@ -126,6 +127,12 @@ function segmentsOf({ global, captures }: SigmfMetadata, offset: number): Segmen
   return segments[0].headerBytes > 0 && segments[0].first > 0
     ? [{ ...segments[0], first: 0, headerBytes: 0 }, ...segments]
     : [{ ...segments[0], first: 0 }, ...segments.slice(1)];
+}
+
+/** What holds for the whole dataset. There is no one centre if its captures differ. */
+export function tuningOf(metadata: SigmfMetadata): NamedSettings {
+  const [{ sampleRateHz, centerHz }, ...others] = segmentsOf(metadata, 0);
+  return { sampleRateHz, centerHz: others.every((other) => other.centerHz === centerHz) ? centerHz : undefined };
 }
 
 export async function sigmfTracks(input: Input, data: Bytes, origin: Omit<SigmfOrigin, 'offset'>): Promise<Tracks> {
