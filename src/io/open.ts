@@ -2,7 +2,8 @@
 import { existsSync } from 'node:fs';
 import { InputError } from '../compiler/errors.js';
 import type { Capture, Iq } from '../dsp/iq.js';
-import { type CaptureFormat, formatOfPath, withoutGzipSuffix } from './capture-formats.js';
+import { type CaptureFormat, extensionOf, formatOfPath, withoutGzipSuffix } from './capture-formats.js';
+import { findDatatype } from './datatype.js';
 import { causeOf } from './file-errors.js';
 import { BLOCK_SAMPLES, blockSource, blocksOf } from './read/blocks.js';
 import { type Bytes, fileBytes, streamBytes } from './read/bytes.js';
@@ -45,6 +46,9 @@ const SIGNATURES: readonly (readonly [RegExp, CaptureFormat])[] = [
   [/^PK.{28}[\w ./-]+\.npy/s, 'npz'],
 ];
 
+/** ASCII, and the bytes of UTF-8's byte order mark and µ. */
+const PLAIN_TEXT = /^[\t\r\n -~\xef\xbb\xbf\xb5\xc2]+$/;
+
 /** What the first bytes say comes before what the name says. */
 async function formatOf({ path, bytes, options }: Input): Promise<CaptureFormat> {
   const head = (await bytes.read(0, SIGNATURE_BYTES)).toString('latin1');
@@ -53,9 +57,11 @@ async function formatOf({ path, bytes, options }: Input): Promise<CaptureFormat>
   if (named === 'sigmf') return named;
   const signed = SIGNATURES.find(([signature]) => signature.test(head))?.[1];
   if (signed) return signed;
-  if (options.datatype) return named && named !== 'npy' && named !== 'wav' ? named : 'raw';
-  const isText = /^(\xef\xbb\xbf)?[\t\r\n -~\xb5\xc2]+$/.test(head) && /\d[\r\n,;\t]|\n/.test(head);
-  return named && named !== 'raw' ? named : isText || /\.txt$/i.test(path) ? 'csv' : 'raw';
+  // Raw samples are often saved under a name that promises a header.
+  if (options.datatype && (named === undefined || named === 'npy' || named === 'wav')) return 'raw';
+  if (named && named !== 'raw') return named;
+  const isTyped = options.datatype ?? findDatatype(extensionOf(path));
+  return !isTyped && (/\.txt$/i.test(path) || (PLAIN_TEXT.test(head) && head.includes('\n'))) ? 'csv' : 'raw';
 }
 
 async function inputOf(path: string, options: ReadOptions, warn: Warn): Promise<Input> {
