@@ -17,6 +17,8 @@ export interface Train<Report> {
 
 /** A pause this many times the usual gap ends a burst. */
 const BURST_PAUSE = 9;
+/** If it recurs regularly, a pause of this many gaps does. */
+const LEAST_BURST_GAP = 2;
 /** A set of alike pulses is searched for at most this many interleaved trains. */
 const MOST_INTERLEAVED = 6;
 /** A start is good to so many of its deviations, plus a share of the width. */
@@ -42,6 +44,22 @@ function splitAtPauses<Report extends PulseReport>(pulses: readonly Report[]): R
   return runs;
 }
 
+/** A cycle of equal gaps and one much longer is not a stagger, but regular bursts. */
+function splitAtLongGaps<Report extends PulseReport>(burst: Burst<Report>): Burst<Report>[] {
+  const { pri, slots, pulses } = burst;
+  const [shortest, longest] = extremesOf(pri);
+  const equal = pri.filter((gap) => gap - shortest <= precisionOf(pulses));
+  if (equal.length < 2 || equal.length !== pri.length - 1 || longest < LEAST_BURST_GAP * shortest) return [burst];
+  const opening = pri.indexOf(longest) + 1;
+  const cycleOf = (index: number): number => Math.floor((slots[index] - opening) / pri.length);
+  const firsts = [...slots.keys()].filter((index) => index === 0 || cycleOf(index) !== cycleOf(index - 1));
+  return firsts.map((first, at) => {
+    const own = slots.slice(first, firsts[at + 1]).map((slot) => slot - slots[first]);
+    const timing = { ...burst, pri: [meanOf(equal)], slots: own, members: [...own.keys()] };
+    return { ...timing, pulses: pulses.slice(first, firsts[at + 1]) };
+  });
+}
+
 function burstsIn<Report extends PulseReport>(pulses: readonly Report[], most = MOST_INTERLEAVED): Burst<Report>[] {
   if (pulses.length < 2 || most === 0) return [];
   return splitAtPauses(pulses).flatMap((run) => {
@@ -55,7 +73,7 @@ function burstsIn<Report extends PulseReport>(pulses: readonly Report[], most = 
     const rest = run.filter((_, index) => !members.has(index));
     // Whatever follows a long burst is a fresh start, not one more train among the same pulses.
     const isLong = members.size > 4 * MOST_INTERLEAVED && rest[0]?.start > run[timing.members[members.size - 1]].start;
-    return [burst, ...burstsIn(rest, isLong ? most : most - 1)];
+    return [...splitAtLongGaps(burst), ...burstsIn(rest, isLong ? most : most - 1)];
   });
 }
 

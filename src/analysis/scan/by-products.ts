@@ -18,6 +18,8 @@ export interface Described extends Patch {
 const SPURIOUS_SHARE = 0.003;
 /** Beside a pulse with no sentence, or a clipped one, anything below this share may be its own. */
 const DOUBTFUL_SHARE = 0.1;
+/** A polytime code's harmonics below this share depend on the very samples at which its phase steps. */
+const HARMONIC_SHARE = 0.04;
 /** A signal is part of a sentence if taking the sentence away leaves less than this share of it. */
 const LEFT_SHARE = 0.6;
 /** The sentence's gain is measured afresh in blocks of this many samples. */
@@ -65,10 +67,11 @@ export function isByProduct(region: Capture, signal: Patch, owner: Described): b
   if (share < SPURIOUS_SHARE && lengthOf(signal) < 1.5 * lengthOf(owner) + 4 * signal.timeStep) return true;
   const isImage = bandGap(signal, { ...owner, low: -owner.high, high: -owner.low }) < 0 && share < MINOR_SHARE;
   if (isImage && lengthOf(signal) > 0.1 * lengthOf(owner)) return true;
-  const { text, marks, explained } = owner.pulse;
+  const { text, parts, marks, explained } = owner.pulse;
   const isInBand = bandGap(signal, owner) < 0.5 * widthOf(owner);
   if (text === null) return share < DOUBTFUL_SHARE || (bandGap(signal, owner) < 0 && share < 2);
   if (share < DOUBTFUL_SHARE && marks.includes('clipped')) return true;
+  if (share < HARMONIC_SHARE && parts.some((part) => part.phasestate_num !== undefined)) return true;
   // What the sentence leaves unexplained of its own pulse lies near its band.
   if (isInBand && share * lengthOf(signal) < 2 * (1 - explained) * lengthOf(owner) && share < 2) return true;
   return isInSentence(region, signal, owner);

@@ -14,8 +14,9 @@ import { Interference, isBelievedInClutter } from './interference.js';
 import { level } from './level.js';
 import { type Located, liesWithin, locate } from './locate.js';
 import { type FoundPulse, type Surroundings, withMarks } from './marks.js';
-import { lengthOf, type Patch, widthOf } from './outline.js';
+import { lengthOf, type Patch } from './outline.js';
 import type { Region } from './regions.js';
+import { isPlainTone } from './steady.js';
 
 /** All that is needed to describe a region, as plain data that can be sent to a worker. */
 export interface RegionTask extends Region, Receiver {
@@ -31,8 +32,8 @@ const FAINT = { score: 14, significance: 35, explained: 0.7 } as const;
 const SHORT_CAPTURE = { samples: 40_000, snr: 0.6 } as const;
 /** An offset this much stronger than all else in a recording is a clean carrier at 0 Hz, not a spur. */
 const BARE_CARRIER_RATIO = 1000;
-/** A steady signal no wider than this is a spur, unless it is all that a recording holds. */
-const SPUR_WIDTH = 5.5 / 128;
+/** What is found beside a steady tone with less than this share of its power may come of the tone itself. */
+const SPUR_PRODUCT_SHARE = 0.001;
 /** A signal with no sentence is reported only if it is this surprising. */
 const UNKNOWN_SURPRISE = 32;
 /** Bands that pass less of the sampled band than this change what the SNR means. */
@@ -77,11 +78,14 @@ class RegionParser {
       const touchesEdge = signal.first <= 2 * signal.timeStep || signal.end >= this.count - 2 * signal.timeStep;
       const own = this.withoutReportedPart(signal);
       for (const report of await this.describer.describeSignal(own, others, touchesEdge)) {
-        if (isCluttered ? isBelievedInClutter(report) : this.isBelieved(report, signal)) this.add(report, signal);
+        const isBelieved = isCluttered
+          ? isBelievedInClutter(report)
+          : report.text !== null || this.isWorthMention(signal);
+        if (isBelieved) this.add(report, signal);
       }
     }
     await this.tryDetections();
-    for (const burst of bursts) if (this.isBurstReported(burst)) this.add(this.unknown(burst), burst);
+    for (const burst of bursts) if (this.isWorthMention(burst)) this.add(this.unknown(burst), burst);
     const [first, end] = this.task.own.map((sample) => sample / this.task.sampleRateHz);
     return this.described.map(({ pulse }) => pulse).filter(({ start }) => start >= first && start < end);
   }
@@ -92,14 +96,10 @@ class RegionParser {
     const pulses = located.pulses.toSorted((a, b) => energyOfPatch(b) - energyOfPatch(a));
     const lasting = this.filling ?? located.steady;
     if (!lasting) return pulses;
-    const isAlone = isWhole(task) && pulses.every((pulse) => bandGap(pulse, lasting) < 0);
-    const isSpur = widthOf(lasting) <= SPUR_WIDTH && located.tones.length > 0 && this.isPlainTone(lasting);
-    return isSpur && !isAlone && !(this.filling && isWhole(task)) ? pulses : [lasting, ...pulses];
-  }
-
-  /** A slow sweep is narrow too, but it is no part of the floor. */
-  private isPlainTone(lasting: Patch): boolean {
-    return this.located.tones.some((tone) => bandGap(tone, lasting) < 0 && tone.power > 0.5 * lasting.power);
+    // A steady tone is a spur, unless it is all that a recording holds.
+    const isOwn = (pulse: Patch): boolean => pulse.power < SPUR_PRODUCT_SHARE * lasting.power;
+    const isAlone = isWhole(task) && located.bursts.length === 0 && pulses.every(isOwn);
+    return !isAlone && isPlainTone(this.capture.samples, lasting) ? pulses : [lasting, ...pulses];
   }
 
   private mayHoldOneFaintPulse(signals: readonly Patch[]): boolean {
@@ -156,10 +156,6 @@ class RegionParser {
     return during.length > 1 && shared > 0.9 * lengthOf(signal);
   }
 
-  private isBelieved(report: PulseReport, signal: Patch): boolean {
-    return report.text !== null || (signal.surprise >= UNKNOWN_SURPRISE && !this.isBackground(signal));
-  }
-
   /** Noise that runs off the region's end is a change in the floor, unless a short recording merely stops there. */
   private isBackground({ first, end, timeStep }: Patch): boolean {
     const ends = Number(first <= 2 * timeStep) + Number(end >= this.count - 2 * timeStep);
@@ -167,11 +163,12 @@ class RegionParser {
     return ends === 1 && this.count > SHORT_CAPTURE.samples;
   }
 
-  private isBurstReported(burst: Patch): boolean {
-    if (this.isBackground(burst) || burst.surprise < UNKNOWN_SURPRISE) return false;
-    const isOwnedBy = (owner: Described): boolean =>
-      -timeGap(burst, owner) > 0.7 * lengthOf(burst) && (burst.power < owner.power || liesWithin(burst, owner));
-    return !this.described.some(isOwnedBy);
+  /** Whether a signal with no sentence is more than noise, and more than the splatter of a stronger one. */
+  private isWorthMention(signal: Patch): boolean {
+    if (this.isBackground(signal) || signal.surprise < UNKNOWN_SURPRISE) return false;
+    const isOwner = (owner: Described): boolean =>
+      -timeGap(signal, owner) > 0.7 * lengthOf(signal) && (signal.power < owner.power || liesWithin(signal, owner));
+    return !this.described.some(isOwner);
   }
 
   private unknown(burst: Patch): PulseReport {

@@ -1,8 +1,8 @@
 /** Has one located signal described: as one pulse if a sentence fits, and otherwise piece by piece if it has seams. */
 import type { Pulse } from '../../compiler/pulse.js';
 import { type FoundBox, foldBox } from '../../dsp/find/box.js';
-import { type Capture, sampleCount, sliceIq } from '../../dsp/iq.js';
-import { sumOf } from '../../dsp/statistics.js';
+import { type Capture, energyOf, sampleCount, sliceIq } from '../../dsp/iq.js';
+import { extremesOf, sumOf } from '../../dsp/statistics.js';
 import type { Proposer } from '../../model/proposer.js';
 import { describePulse } from '../describe.js';
 import type { PulseReport } from '../report.js';
@@ -27,8 +27,12 @@ const LEAST_CELLS = 32;
 const PERIODS = { train: 4.5, ask: 24, sample: 4 } as const;
 /** What is left of a sweep at the end of a signal is reported if it is this share of a period. */
 const LEAST_SWEEP_SHARE = 0.25;
-/** Only a signal this much stronger than the noise in its band is split at its jumps, and this many times over. */
-const SPLIT = { leastSnr: 4, depth: 7, leastSamples: 96 } as const;
+/** Only a signal this much stronger than the noise in its band is split at its jumps, into pieces this long at least. */
+const SPLIT = { leastSnr: 4, leastSamples: 96 } as const;
+/** A search that finds no sentence is the dearest. Splitting may fail this often, and twice more for each success. */
+const SPLIT_FAILURES = 4;
+/** Pulses that follow one another with no gap have the same power, within this ratio, in each of so many stretches. */
+const EVEN = { ratio: 2, stretches: 8 } as const;
 
 const isGood = (report: PulseReport): boolean => report.text !== null && report.explained >= WELL_EXPLAINED;
 const bandSnrOf = (signal: Patch): number => signal.power / (signal.noisePower * widthOf(signal));
@@ -63,7 +67,10 @@ export class Describer {
     const isTwoSweeps = touchesEdge && whole.parts.length > 1;
     if (repeats?.flyback !== undefined && (!isWhole || isTwoSweeps)) return this.describeSweeps(cut, signal, repeats);
     if (isWhole) return [whole];
-    const pieces = repeats ? await this.describeSweeps(cut, signal, repeats) : await this.split(cut, signal, 0);
+    if (!isEven(cut, signal)) return [whole];
+    const pieces = await (repeats
+      ? this.describeSweeps(cut, signal, repeats)
+      : this.split(cut, signal, { failures: SPLIT_FAILURES }));
     return this.coverOf(pieces.filter(isGood)) > WELL_EXPLAINED * lengthOf(signal) ? pieces : [whole];
   }
 
@@ -115,8 +122,8 @@ export class Describer {
   }
 
   /** Splits where the frequency jumps most, until each piece has a sentence. */
-  private async split(cut: CutOut, signal: Patch, depth: number): Promise<PulseReport[]> {
-    if (depth === SPLIT.depth || bandSnrOf(signal) < SPLIT.leastSnr) return [];
+  private async split(cut: CutOut, signal: Patch, budget: { failures: number }): Promise<PulseReport[]> {
+    if (budget.failures <= 0 || bandSnrOf(signal) < SPLIT.leastSnr) return [];
     const jump = largestJump(cut.samples, within(cut, signal));
     if (jump === undefined) return [];
     const seam = cut.first + jump;
@@ -128,8 +135,9 @@ export class Describer {
     ]) {
       const report = await this.describePiece(cut, piece, piece.first, piece.end);
       const isWhole = isGood(report) && this.coverOf([report]) > WELL_EXPLAINED * lengthOf(piece);
+      budget.failures += isWhole ? 2 : -1;
       const band = fillingSignal(sliceIq(cut.samples, piece.first - cut.first, piece.end - cut.first)) ?? piece;
-      const smaller = isWhole ? [] : await this.split(cut, { ...piece, low: band.low, high: band.high }, depth + 1);
+      const smaller = isWhole ? [] : await this.split(cut, { ...piece, low: band.low, high: band.high }, budget);
       reports.push(...(smaller.length > 0 ? smaller : [report]));
     }
     return reports;
@@ -138,4 +146,15 @@ export class Describer {
 
 function within(cut: CutOut, signal: Patch): Patch {
   return { ...signal, first: signal.first - cut.first, end: signal.end - cut.first };
+}
+
+function isEven(cut: CutOut, signal: Patch): boolean {
+  const { first } = within(cut, signal);
+  const step = Math.floor(lengthOf(signal) / EVEN.stretches);
+  const [least, most] = extremesOf(
+    Array.from({ length: EVEN.stretches }, (_, at) =>
+      energyOf(sliceIq(cut.samples, first + at * step, first + (at + 1) * step)),
+    ),
+  );
+  return most < EVEN.ratio * least;
 }

@@ -12,6 +12,8 @@ const BLOCK_SAMPLES = 16;
 const STEADY_KURTOSIS = 1.27;
 /** A block with less than this share of the median power is a pause. */
 const PAUSE_SHARE = 0.1;
+/** One with more than this many times the median holds another, stronger signal. */
+const SWELL = 5;
 /** So many samples at each end may be a pulse's rise and fall. */
 const EDGE_SAMPLES = 64;
 /** The band leaves out this share of the power at each side. */
@@ -34,11 +36,11 @@ export function fillingSignal(samples: Iq): Group | undefined {
   const levels = Float32Array.from({ length: blocks }, (_, block) =>
     meanOf(power, block * BLOCK_SAMPLES, Math.min(power.length, (block + 1) * BLOCK_SAMPLES)),
   );
-  const pause = PAUSE_SHARE * medianOf(levels);
-  const isOn = (value: number): boolean => value > pause;
+  const usual = medianOf(levels);
+  const isOn = (value: number): boolean => value > PAUSE_SHARE * usual;
   const [first, end] = [levels.findIndex(isOn), levels.findLastIndex(isOn) + 1];
   const fills = first >= 0 && Math.max(first, blocks - end) * BLOCK_SAMPLES <= EDGE_SAMPLES;
-  if (!fills || !levels.subarray(first, end).every(isOn)) return undefined;
+  if (!fills || !levels.subarray(first, end).every((value) => isOn(value) && value < SWELL * usual)) return undefined;
 
   const on = power.subarray(first * BLOCK_SAMPLES, end === blocks ? undefined : end * BLOCK_SAMPLES);
   const { ratio, mean } = localMoments(on, BLOCK_SAMPLES, Math.min(BLOCK_SAMPLES, on.length));

@@ -18,8 +18,8 @@ export interface Repeats {
 const OVERSAMPLING = 2;
 /** A box longer than this is judged on its start. */
 const MOST_ZOOMED_SAMPLES = 2 ** 21;
-/** A signal repeats if it keeps this share of its correlation at a lag, having first lost all but the lesser share. */
-const CORRELATION = { kept: 0.6, lost: 0.2 } as const;
+/** A signal repeats if it keeps this share of its correlation at a far lag, having first lost nearly all of it. */
+const CORRELATION = { kept: 0.6, lost: 0.2, peak: 0.75 } as const;
 const LEAST_PERIODS = 1.4;
 /** A triangle's frequency correlates 0.87 with a ramp at best. */
 const SAWTOOTH_CORRELATION = 0.93;
@@ -65,20 +65,25 @@ function peakNear(values: Float32Array, lag: number): number {
   return at + ((before - after) / (2 * (before - 2 * top + after)) || 0);
 }
 
+/** Within one hop of a hop code the samples repeat too, so a period must hold at every multiple of itself. */
 function periodOf(samples: Iq, signalShare: number): number | undefined {
   const correlation = correlationOf(samples);
   const lost = correlation.findIndex((value) => value < CORRELATION.lost * signalShare);
-  if (lost < 0) return undefined;
-  const [, highest] = extremesOf(correlation.subarray(lost));
-  if (highest < CORRELATION.kept * signalShare) return undefined;
-  let period = peakNear(
-    correlation,
-    correlation.findIndex((value, lag) => lag > lost && value > 0.85 * highest),
-  );
-  for (let multiple = 2; multiple * period < correlation.length - 2; multiple *= 2) {
-    period = peakNear(correlation, multiple * period) / multiple;
+  const [, highest] = extremesOf(correlation.subarray(Math.max(lost, correlation.length >> 1)));
+  if (lost < 0 || highest < CORRELATION.kept * signalShare) return undefined;
+  const isPeak = (lag: number): boolean => correlation[Math.round(lag)] > CORRELATION.peak * highest;
+  for (let lag = lost; lag < correlation.length - 1; lag++) {
+    if (!isPeak(lag) || correlation[lag] < Math.max(correlation[lag - 1], correlation[lag + 1])) continue;
+    let period = peakNear(correlation, lag);
+    let multiple = 2;
+    for (; multiple * period < correlation.length - 2; multiple *= 2) {
+      const peak = peakNear(correlation, multiple * period);
+      if (!isPeak(peak)) break;
+      period = peak / multiple;
+    }
+    if (multiple * period >= correlation.length - 2) return period;
   }
-  return period;
+  return undefined;
 }
 
 /** The frequency, in radians a sample, at each of `points` places. `placeOf` says where a sample belongs. */

@@ -25,7 +25,7 @@ const HOLE = { frames: 1.5, bins: 3 } as const;
 const FALSE_HOLE_SURPRISE = 12;
 const MAX_TURNS = 10;
 /** A band is measured in at most this many bins, so that the lines of a periodic modulation merge. */
-const MAX_BAND_BINS = 64;
+const MAX_BAND_BINS = 128;
 /** A time is measured again with shorter windows if the signal is still this strong in each of them. */
 const SHARPEN_EXCESS = 1.5;
 /** A pulse train is off for at least this share of the time. Two tones that beat are faint for less of it. */

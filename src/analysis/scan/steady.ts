@@ -1,8 +1,9 @@
 /** What the noise floor itself holds: spurs, the receiver's pass band, or a signal that never stops. */
+import { fftSize, spectrumOf } from '../../dsp/fft.js';
 import { wholeBox } from '../../dsp/find/box.js';
-import { type Iq, sampleCount } from '../../dsp/iq.js';
-import { meanOf, quantileOf } from '../../dsp/statistics.js';
-import { isSurelySteady, kurtosisIn, widen } from './envelope.js';
+import { type Iq, powerOf, sampleCount, sliceIq } from '../../dsp/iq.js';
+import { extremesOf, meanOf, quantileOf } from '../../dsp/statistics.js';
+import { isSurelySteady, keepBand, kurtosisIn, widen } from './envelope.js';
 import { liveBins, smoothSpectrum, typicalLevel } from './floor.js';
 import { type Group, groupOf } from './groups.js';
 import type { Patch } from './outline.js';
@@ -13,6 +14,8 @@ const STEADY_RATIO = 1.7;
 const TONE_RATIO = 2.5;
 /** A signal that never stops has, in this share of the time at each end, at least so much of its mean power. */
 const ENDS = { share: 0.05, power: 0.4 } as const;
+/** A carrier that wanders, as real ones do, still looks like one line over this many samples. */
+const TONE_SAMPLES = 262_144;
 /** The pass band ends where the noise falls to this share of its usual level. */
 const PASS_BAND_SHARE = 0.3;
 
@@ -36,6 +39,15 @@ export function steadySignal(samples: Iq, plane: Plane): Group | undefined {
   if (atEnds < ENDS.power * powerDuring([0, frames])) return undefined;
   const patch = { ...lastingPatch(plane, bins, noisePower), end: sampleCount(samples) };
   return isSurelySteady(kurtosisIn(samples, widen(patch, 1.2), noisePower)) ? groupOf([patch]) : undefined;
+}
+
+/** Whether most of the signal's power lies in one spectral line. */
+export function isPlainTone(samples: Iq, signal: Patch): boolean {
+  const stretch = sliceIq(samples, 0, TONE_SAMPLES);
+  const count = sampleCount(stretch);
+  const spectrum = spectrumOf(stretch, fftSize(2 * count));
+  keepBand(spectrum, widen(signal, 1.2));
+  return extremesOf(powerOf(spectrum))[1] / count ** 2 > 0.6 * signal.power;
 }
 
 export function tonesIn(plane: Plane): Patch[] {

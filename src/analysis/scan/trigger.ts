@@ -11,7 +11,7 @@ import {
   STEP,
   type Survey,
 } from './survey.js';
-import { excessFor, visitTiles } from './tiles.js';
+import { excessFor, type Grid, type Tile, visitTiles } from './tiles.js';
 
 /** Noise sets off a closer look about once in five million samples. */
 const TRIGGER_SURPRISE = 16.5;
@@ -27,6 +27,7 @@ const LEAST_NOISE = { ofPassBand: 0.05, ofPeak: 1e-7 } as const;
 /** Longer tiles of frames are left to the grid of blocks. */
 const MOST_FRAMES = 16;
 const MOST_BLOCKS = 32;
+const LASTING_SHARE = 0.6;
 /** Longer stretches of the envelope are left to the grid of frames. */
 const MOST_STEPS = 32;
 /** A frame this far below the floor, or an envelope with this share of the variance of noise, shows that it is no floor. */
@@ -66,6 +67,17 @@ function normalise(
     }
   }
   out.fill(0, perBlock + count);
+}
+
+/** Whether most of the tile's rows have a fair share of its power. */
+function isLasting({ excess, bins }: Grid, tile: Tile): boolean {
+  const rows = Float32Array.from({ length: tile.frames }, (_, row) => {
+    let sum = 0;
+    for (let bin = tile.bin; bin < tile.bin + tile.bins; bin++) sum += excess[(tile.frame + row) * bins + (bin % bins)];
+    return sum;
+  });
+  const fair = meanOf(rows) / 2;
+  return rows.filter((sum) => sum > fair).length > LASTING_SHARE * tile.frames;
 }
 
 export class Trigger {
@@ -128,12 +140,6 @@ export class Trigger {
     return sumOf(shape.toSorted(), FRAME - SPUR_BINS) < 0.5 * sumOf(shape);
   }
 
-  /** A larger window that holds a smaller one's find adds nothing. */
-  private markUnlessSeen(first: number, end: number): void {
-    const window = this.marks.subarray(first, end);
-    if (!window.includes(1)) window.fill(1);
-  }
-
   private markEnvelope(independence: number): void {
     const { sums, marks } = this;
     let values = this.envelope;
@@ -160,10 +166,12 @@ export class Trigger {
   }
 
   private markTiles(excess: Float32Array, bins: number, framesPerRow: number, maxFrames: number, depth: number): void {
-    visitTiles(
-      { excess, bins, frames: excess.length / bins },
-      { maxFrames, maxBins: bins, threshold: (rows, columns) => thresholdFor(rows * columns * depth) },
-      (tile) => this.markUnlessSeen(tile.frame * framesPerRow, (tile.frame + tile.frames) * framesPerRow),
-    );
+    const grid = { excess, bins, frames: excess.length / bins };
+    const threshold = (rows: number, columns: number): number => thresholdFor(rows * columns * depth);
+    visitTiles(grid, { maxFrames, maxBins: bins, threshold }, (tile) => {
+      const window = this.marks.subarray(tile.frame * framesPerRow, (tile.frame + tile.frames) * framesPerRow);
+      // A tile may owe all its power to a shorter find within it.
+      if (!window.includes(1) || (window.includes(0) && isLasting(grid, tile))) window.fill(1);
+    });
   }
 }

@@ -1,0 +1,133 @@
+import { describe, expect, it } from 'vitest';
+import { parseCapture } from '../../../src/analysis/parse.js';
+import { scaleBy } from '../../../src/dsp/arithmetic.js';
+import { Random } from '../../../src/dsp/random.js';
+import { parseSpec, render, typesOf } from './scenes.js';
+
+const scene = (body: string, duration = '600us') => `scene s { fs 20MHz duration ${duration} seed 3\n${body}\n}`;
+
+describe('one pulse stays one', () => {
+  it.each([
+    ['FC Costas cf 2 FH 1.5 Code 2 4 3 1', 'Costas'],
+    ['FM LFM cf -4 B 2 FM LFM cf 5 B 1 sweep down', 'LFM+LFM'],
+    ['PM T3 cf 1 seg_num 1 phasestate_num 2 deltaF 1', 'T3'],
+    ['PM Barker cf 3 code_length 13', 'Barker'],
+  ])('%s', async (sentence, type) => {
+    for (const snr of ['snr 0', 'snr 30', '']) {
+      const pulses = await parseSpec(scene(`emit ${sentence} pw 100 at 200 ${snr}`));
+      expect(typesOf(pulses), snr).toEqual([type]);
+      expect(pulses[0].start).toBeCloseTo(200e-6, 5.5);
+    }
+  });
+
+  it.each([undefined, 10, -3])('when it fills the capture, at %s dB', async (snrDb) => {
+    for (const [sentence, type] of [
+      ['PM Frank cf 20 code_length 4', 'Frank'],
+      ['FM CW cf 20', 'CW'],
+    ]) {
+      const pulses = await parseSpec(`${sentence} pw 30`, { snrDb });
+      expect(typesOf(pulses)).toEqual([type]);
+    }
+  });
+
+  it('at any scale', async () => {
+    for (const gain of [1e-24, 1e24]) {
+      const capture = render(scene('emit FM LFM cf 2 B 3 pw 50 at 100 snr 5')).capture();
+      scaleBy(capture.samples, gain);
+      expect(typesOf(await parseCapture(capture))).toEqual(['LFM']);
+    }
+  });
+});
+
+describe('several pulses stay several', () => {
+  it('side by side in frequency, even with one start and end', async () => {
+    const pulses = await parseSpec(
+      scene('emit FM LFM cf -5 B 2 pw 80 at 100 snr 8\nemit FM CW cf 4 pw 80 at 100 snr 5'),
+    );
+    expect(typesOf(pulses).sort()).toEqual(['CW', 'LFM']);
+  });
+
+  it('when a weak one lies within the time of a strong one', async () => {
+    const pulses = await parseSpec(
+      scene('emit FM LFM cf -5 B 2 pw 200 at 100 snr 20\nemit FM CW cf 4 pw 20 at 150 snr 5'),
+    );
+    expect(typesOf(pulses)).toEqual(['LFM', 'CW']);
+  });
+
+  it('in a dense train of short ones', async () => {
+    const pulses = await parseSpec(scene('emit FM CW cf 3 pw 1 pri 5 pulses 40 at 100 snr 15'));
+    expect(typesOf(pulses)).toEqual(Array(40).fill('CW'));
+  });
+
+  it('when sentences follow one another with no gap', async () => {
+    const pulses = await parseSpec('FM LFM cf 10 B 4 pw 20\nPM Barker cf 25 code_length 7 pw 30\nFM CW cf -20 pw 15');
+    expect(typesOf(pulses)).toEqual(['LFM', 'Barker', 'CW']);
+  });
+});
+
+describe('what is not a pulse', () => {
+  const radar = 'emit FM LFM cf 4 B 2 pw 50 at 200 snr 25';
+
+  it.each(['dc 15dB', 'iq_gain 1dB iq_phase 5deg', 'passband 9MHz offset -2MHz', 'interferer tone cf -3 snr 10'])(
+    '%s',
+    async (flaw) => {
+      expect(typesOf(await parseSpec(scene(`${flaw}\n${radar}`)))).toEqual(['LFM']);
+    },
+  );
+
+  it('noise, white or coloured, with or without a DC spur', async () => {
+    for (let seed = 0; seed < 20; seed++) {
+      const samples = new Float32Array(24_000);
+      new Random(seed).addNoise(samples, 1);
+      if (seed % 2) for (let at = 2; at < samples.length; at++) samples[at] += 0.6 * samples[at - 2];
+      if (seed % 4 > 1) for (let at = 0; at < samples.length; at += 2) samples[at] += seed / 5;
+      expect(await parseCapture({ samples, sampleRateHz: 1e8, centerHz: 0 }), `seed ${seed}`).toEqual([]);
+    }
+  });
+
+  it('silence, and a capture of a few samples', async () => {
+    for (const samples of [new Float32Array(2000), new Float32Array(2), new Float32Array(0)]) {
+      expect(await parseCapture({ samples, sampleRateHz: 1e6, centerHz: 0 })).toEqual([]);
+    }
+  });
+
+  it('WLAN, though a radar under it is found', async () => {
+    const wlan = 'interferer WLAN cf 0 B 20MHz snr 15 load 70%';
+    const pulses = await parseSpec(scene(`${wlan}\nemit FM LFM cf 3 B 2 pw 20 pri 250 pulses 8 at 60 snr 20`, '2ms'));
+    expect(typesOf(pulses.filter(({ text }) => text))).toEqual(Array(8).fill('LFM'));
+    expect(pulses.some(({ text }) => text === null)).toBe(true);
+  });
+});
+
+describe('gapless sweeps', () => {
+  it('a sawtooth caught mid-sweep is one pulse for each period', async () => {
+    const rendering = render('FM LFM cf 1 B 8 pw 40.02 pri 40.02 pulses 9 fs 20MHz', { snrDb: 10 });
+    const pulses = await parseCapture({ ...rendering.capture(), samples: rendering.window(300, 6900) });
+    const whole = pulses.filter(({ marks }) => marks.length === 0);
+    expect(typesOf(whole)).toEqual(Array(7).fill('LFM'));
+    for (const [index, { start, parts }] of whole.entries()) {
+      expect(start).toBeCloseTo((index + 1) * 40.02e-6 - 15e-6, 6.5);
+      expect(parts[0].B / 8e6).toBeCloseTo(1, 1.7);
+    }
+  });
+
+  it('a triangle is Tri', async () => {
+    const pulses = await parseSpec('FM Tri cf 1 B 8 T 30 phase 100 pw 1000 fs 20MHz', { snrDb: 10 });
+    expect(typesOf(pulses)).toEqual(['Tri']);
+    expect(pulses[0].parts[0].T).toBeCloseTo(30e-6, 8);
+  });
+});
+
+describe('marks', () => {
+  it.each([
+    ['clip -3dB\nemit FM LFM cf 2 B 3 pw 50 at 100 snr 30', ['clipped']],
+    ['passband 10MHz\nemit FM LFM cf 0 B 18 pw 100 at 100 snr 20', ['band-edge']],
+    ['emit FM CW cf 2 pw 0.5 at 100 snr 20', ['short']],
+    ['emit FM LFM cf 2 B 3 pw 100 at 550 snr 10', ['at-end']],
+    ['emit FM LFM cf 2 B 3 pw 50 at 100 snr 10', []],
+  ])('%s', async (body, marks) => {
+    const pulses = await parseSpec(scene(body));
+    expect(pulses.map((pulse) => pulse.marks)).toEqual([marks]);
+    if (marks[0] === 'band-edge') expect(pulses[0].slope / 0.18e12).toBeCloseTo(1, 2);
+  });
+});
