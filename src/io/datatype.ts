@@ -12,6 +12,29 @@ export interface Datatype extends NumberType {
   readonly complex: boolean;
 }
 
+export type Numbers =
+  Float32Array | Float64Array | Int8Array | Int16Array | Int32Array | Uint8Array | Uint16Array | Uint32Array;
+
+interface NumbersConstructor {
+  new (length: number): Numbers;
+  new (buffer: ArrayBuffer, offset: number, length: number): Numbers;
+}
+
+const TYPED_ARRAYS: Readonly<Record<string, NumbersConstructor>> = {
+  f4: Float32Array,
+  f8: Float64Array,
+  i1: Int8Array,
+  i2: Int16Array,
+  i4: Int32Array,
+  u1: Uint8Array,
+  u2: Uint16Array,
+  u4: Uint32Array,
+};
+
+export function typedArrayFor({ kind, bytes }: NumberType): NumbersConstructor | undefined {
+  return TYPED_ARRAYS[`${kind}${bytes}`];
+}
+
 /** Names that radio programs use, as options and as file extensions. */
 const ALIASES: ReadonlyMap<string, string> = new Map([
   ['cfile', 'cf32'],

@@ -2,22 +2,11 @@
 import { InputError } from '../compiler/errors.js';
 import type { Iq } from '../dsp/iq.js';
 import { bytesOf } from './atomic.js';
-import { type Datatype, datatypeName, halfRange, swapBytes } from './datatype.js';
-
-const ARRAYS = {
-  f4: Float32Array,
-  f8: Float64Array,
-  i1: Int8Array,
-  i2: Int16Array,
-  i4: Int32Array,
-  u1: Uint8Array,
-  u2: Uint16Array,
-  u4: Uint32Array,
-};
+import { type Datatype, datatypeName, halfRange, type Numbers, swapBytes, typedArrayFor } from './datatype.js';
 
 /** A function that encodes a block, over the one before. After `gain`, 1 is an integer type's largest value, and nothing may pass it. */
 export function encoderFor(datatype: Datatype, gain: number): (samples: Iq) => Uint8Array {
-  const Values = ARRAYS[`${datatype.kind}${datatype.bytes}` as keyof typeof ARRAYS];
+  const Values = typedArrayFor(datatype);
   if (!Values || !datatype.complex) {
     throw new InputError(
       `cannot write ${datatypeName(datatype)}. Choose a complex datatype, such as cf32_le or ci16_le`,
@@ -27,7 +16,7 @@ export function encoderFor(datatype: Datatype, gain: number): (samples: Iq) => U
   const isFloat = datatype.kind === 'f';
   const scale = isFloat ? gain : gain * (halfRange(datatype) - 1);
   const zeroAndRounding = datatype.kind === 'u' ? halfRange(datatype) + 0.5 : 0.5;
-  let room = new Values(0);
+  let room: Numbers = new Values(0);
   return (samples) => {
     if (room.length < samples.length) room = new Values(samples.length);
     const values = room.subarray(0, samples.length);

@@ -35,6 +35,26 @@ describe('files that other programs wrote', () => {
     }
   });
 
+  test('a big-endian MAT-file, with its doubles stored as small integers', async () => {
+    const words = (...values) => Buffer.from(Uint32Array.from(values).buffer).swap32();
+    const plane = (part) =>
+      Buffer.concat([
+        words(3, 192),
+        encoded(
+          PULSE.filter((_, index) => index % 2 === part),
+          'ri16_be',
+        ),
+      ]);
+    const body = Buffer.concat([words(6, 8, 0x806, 0, 5, 8, 96, 1, 0x10001, 0x78000000), plane(0), plane(1)]);
+    const file = Buffer.concat([
+      Buffer.from(`${'MATLAB 5.0 MAT-file'.padEnd(124)}\x01\0MI`),
+      words(14, body.length),
+      body,
+    ]);
+    const { samples, fullScale } = await load(saved({ 'a.mat': file }), rate);
+    expect([mismatch(samples) < 1e-6, fullScale]).toEqual([true, undefined]);
+  });
+
   test('--array names an array, or two, and a wrong name lists the choices', async () => {
     const path = join(FIXTURES, 'split.npz');
     expect((await load(path, { array: 'i' })).real).toBe(true);

@@ -3,6 +3,7 @@ import { modulationOf } from '../../../grammar/catalogue.js';
 import { PARAMETERS, type ScalarName } from '../../../grammar/parameters.js';
 import { bandOf, type Part, type Pulse, slotCount } from '../../compiler/pulse.js';
 import { type Sampling, writePulsePhase } from '../../synth/pulse.js';
+import { inverseOf } from '../fit/matrix.js';
 
 /** One wrong chip in a million would show. */
 const SAME_CORRELATION = 1 - 1e-6;
@@ -15,6 +16,7 @@ const INSTANT_OFFSET = Math.SQRT1_2;
 const REFINEMENTS = 4;
 /** A value may move by this factor. Further than that, any sweep could be shrunk into a twin of CW. */
 const MAX_FACTOR = 1.25;
+const RIDGE = 1e-8;
 
 export function scalarNamesOf(part: Part): ScalarName[] {
   const names = modulationOf(part.type).parameters.filter((name) => name !== 'Code');
@@ -45,25 +47,12 @@ function dot(a: Float64Array, b: Float64Array): number {
   return sum;
 }
 
-/** The weights of `columns` that best make `target`, by Gram-Schmidt. A column that adds nothing new gets 0. */
+/** The weights of `columns` that best make `target`. A slight ridge settles those that a product leaves free. */
 function leastSquares(columns: Float64Array[], target: Float64Array): number[] {
-  const basis = columns.map((column) => column.slice());
-  const overlaps = columns.map(() => columns.map(() => 0));
-  const weights = basis.map((column, index) => {
-    const energy = dot(column, column);
-    if (energy <= 1e-10 * dot(columns[index], columns[index])) return 0;
-    for (let later = index + 1; later < basis.length; later++) {
-      const overlap = dot(column, basis[later]) / energy;
-      overlaps[index][later] = overlap;
-      for (let at = 0; at < column.length; at++) basis[later][at] -= overlap * column[at];
-    }
-    return dot(column, target) / energy;
-  });
-  for (let index = weights.length - 1; index >= 0; index--) {
-    for (let later = index + 1; later < weights.length; later++)
-      weights[index] -= overlaps[index][later] * weights[later];
-  }
-  return weights;
+  const withRidge = (sum: number): number => sum * (1 + RIDGE) + Number.EPSILON ** 2;
+  const normal = columns.map((a) => columns.map((b) => (a === b ? withRidge(dot(a, a)) : dot(a, b))));
+  const overlaps = columns.map((column) => dot(column, target));
+  return inverseOf(normal).map((row) => row.reduce((sum, value, index) => sum + value * overlaps[index], 0));
 }
 
 /** Compares other pulses of the same width with one, by their phase at the same instants. */

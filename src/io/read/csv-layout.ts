@@ -110,10 +110,15 @@ function risesEvenly(rows: Rows, index: number): boolean {
   );
 }
 
+/** NumPy and MATLAB mark a heading as a comment. Numbers in a comment keep the mark, so that they are not samples. */
+function withoutCommentMark(line: string): string {
+  return line.replace(/^\s*[#%]+ *(?=[a-z"])/i, '');
+}
+
 /** `head` is the start of the file, in whole lines. */
 export function layoutOf(head: string): CsvLayout {
   const delimiter = delimiterOf(head);
-  const rows = head.split('\n').map((line) => cellsOf(line, delimiter));
+  const rows = head.split('\n').map((line) => cellsOf(withoutCommentMark(line), delimiter));
   const tail = rows.filter((row) => !isBlank(row)).slice(-TAIL_ROWS);
   // A column with only some good numbers is kept, so that its bad ones are reported rather than dropped.
   const holdsNumbers = (index: number): boolean =>
@@ -132,7 +137,7 @@ export function layoutOf(head: string): CsvLayout {
   const data = rows.slice(skipped);
   const columns = indices.map((index) => ({
     index,
-    headings: titles.slice(-2).map((row) => row[index]?.replace(/^[\s#%]+/, '').trim() ?? ''),
+    headings: titles.slice(-2).map((row) => row[index]?.trim() ?? ''),
     complex: data.some((row) => /\d[ij]\)?\s*$/i.test(row[index] ?? '')),
   }));
   const rising = columns.length > 1 ? columns.filter(({ index }) => risesEvenly(data, index)) : [];

@@ -1,23 +1,11 @@
 /** Stored numbers to JavaScript's. */
-import { type NumberType, swapBytes } from '../datatype.js';
+import { type Numbers, type NumberType, swapBytes, typedArrayFor } from '../datatype.js';
 import { release, takeFloats } from './pool.js';
 
-export type Numbers =
-  Float32Array | Float64Array | Int8Array | Int16Array | Int32Array | Uint8Array | Uint16Array | Uint32Array;
+export type { Numbers };
 
-const VIEWS: Readonly<Record<string, new (buffer: ArrayBuffer, offset: number, length: number) => Numbers>> = {
-  f4: Float32Array,
-  f8: Float64Array,
-  i1: Int8Array,
-  i2: Int16Array,
-  i4: Int32Array,
-  u1: Uint8Array,
-  u2: Uint16Array,
-  u4: Uint32Array,
-};
-
-export function isReadable({ kind, bytes }: NumberType): boolean {
-  return `${kind}${bytes}` in VIEWS || ['f2', 'i3', 'i8', 'u8'].includes(`${kind}${bytes}`);
+export function isReadable(type: NumberType): boolean {
+  return typedArrayFor(type) !== undefined || ['f2', 'i3', 'i8', 'u8'].includes(`${type.kind}${type.bytes}`);
 }
 
 let halfFloats: Float32Array | undefined;
@@ -36,7 +24,7 @@ export function numbersIn(data: Uint8Array, type: NumberType): Numbers {
   const count = Math.floor(data.length / type.bytes);
   const buffer = data.buffer as ArrayBuffer;
   if (type.bigEndian) swapBytes(data.subarray(0, count * type.bytes), type.bytes);
-  const View = VIEWS[`${type.kind}${type.bytes}`];
+  const View = typedArrayFor(type);
   if (View) return new View(buffer, data.byteOffset, count);
   if (type.bytes === 8) {
     const wide = new (type.kind === 'u' ? BigUint64Array : BigInt64Array)(buffer, data.byteOffset, count);

@@ -1,5 +1,6 @@
 /** Signs that headerless bytes are being read as the wrong datatype. Each needs clear evidence, to spare odd signals. */
 import { InputError } from '../../compiler/errors.js';
+import { meanOf } from '../../dsp/statistics.js';
 import { type Datatype, datatypeName, halfRange } from '../datatype.js';
 import type { Bytes } from './bytes.js';
 import { type Numbers, numbersIn } from './numbers.js';
@@ -16,10 +17,10 @@ function shareOf(values: Numbers, test: (value: number) => boolean): number {
   return count / values.length;
 }
 
-function meanSize(values: Numbers, zero: number): number {
-  let sum = 0;
-  for (let index = 0; index < values.length; index++) sum += Math.abs(values[index] - zero);
-  return sum / values.length;
+/** The geometric mean of the sizes that are not zero, which a few loud values cannot sway. */
+function typicalSize(values: Numbers, zero: number): number {
+  const sizes = Float64Array.from(values, (value) => Math.abs(value - zero)).filter((size) => size > 0);
+  return Math.exp(meanOf(sizes.map(Math.log)));
 }
 
 function decode(probe: Uint8Array, datatype: Datatype): Numbers {
@@ -69,8 +70,9 @@ function integerMismatch(probe: Uint8Array, datatype: Datatype): string | undefi
   const floats = { ...datatype, kind: 'f', bytes: 4 } as const;
   const asFloats = decode(probe, floats);
   // Integers of one size and sign can pass for floats, but not small ones of both signs with this many values.
-  const isVaried = shareOf(asFloats, (value) => value < 0) > 0.05 && new Set(asFloats).size > MIN_VALUES;
-  if (isVaried && !asFloats.some(Number.isNaN) && looksLikeFloats(asFloats, 1e-7, 1e5)) {
+  const isVaried =
+    shareOf(asFloats, (value) => value < 0) > 0.05 * shareOf(asFloats, Boolean) && new Set(asFloats).size > MIN_VALUES;
+  if (isVaried && !asFloats.some(Number.isNaN) && looksLikeFloats(asFloats, 1e-25, 1e5)) {
     return `its bytes look like floating-point numbers. Try --datatype ${datatypeName(floats)}`;
   }
   const values = decode(probe, datatype);
@@ -84,7 +86,7 @@ function integerMismatch(probe: Uint8Array, datatype: Datatype): string | undefi
   // Samples with a zero low byte also shrink when swapped, but they lose their sign. Clipped ones shrink too.
   const asSwapped = decode(probe, swapped);
   const keepsSign = shareOf(asSwapped, (value) => value < zero) > 0.05;
-  const shrinks = meanSize(asSwapped, zero) < meanSize(values, zero) / 4;
+  const shrinks = typicalSize(asSwapped, zero) < typicalSize(values, zero) / 4 ** (datatype.bytes - 1);
   const isClipped = shareOf(values, (value) => Math.abs(value - zero) >= halfRange(datatype) - 1) > 0.1;
   if (datatype.bytes > 1 && keepsSign && !isClipped && shrinks && new Set(values).size > MIN_LEVELS) {
     return `its bytes look as if they are in the other order. Try --datatype ${datatypeName(swapped)}`;

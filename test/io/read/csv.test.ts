@@ -22,7 +22,7 @@ test.each([
     'semicolons, decimal commas and µs',
     `Zeit;Q;I\n(µs);(V);(V)\n\n${commas(lines((i, q, n) => `${n / 2};${q};${i}`))}`,
   ],
-  ['aligned with spaces', `# t I Q\n${lines((i, q, n) => `  ${seconds(n)}   ${i} ${q}`)}`.replace('# ', '')],
+  ['aligned with spaces', `# t I Q\n${lines((i, q, n) => `  ${seconds(n)}   ${i} ${q}`)}`],
   ['the rate in a title', `Sample rate: 2 MS/s\nreal,imag\n${lines((i, q) => `${i},${q}`)}`],
   ['an index before the time', `,time_ns,re,im\n${lines((i, q, n) => `${n},${500 * n},${i},${q}`)}`],
   ['complex cells', `t,x\n${lines((i, q, n) => `${seconds(n)},${i}${q[0] === '-' ? '' : '+'}${q}i`)}`],
