@@ -27,6 +27,8 @@ export interface DescribeOptions {
 
 /** The network's values have 128 levels, which this many digits hold on any carrier. */
 const GUESS_DIGITS = 4;
+/** A hybrid takes about e^this times longer to search for, so it waits for simpler guesses that are nearly as likely. */
+const HYBRID_DELAY = 2;
 /** Fewer samples than this have no shape to fit. */
 const FEWEST_SAMPLES = 3;
 
@@ -71,7 +73,10 @@ export async function describePulse(capture: Capture, options: DescribeOptions =
   const contest = new Contest(view.samples, places[0]);
   const guess = async (index: number): Promise<Candidate[]> => {
     const proposals = (await proposer?.propose(capture, boxes[index])) ?? [];
-    return proposals.map(({ pulse, startS }) => view.candidateOf(pulse, startS));
+    const worthOf = ({ pulse, logProbability }: Proposal): number => logProbability - HYBRID_DELAY * pulse.parts.length;
+    return proposals
+      .toSorted((a, b) => worthOf(b) - worthOf(a))
+      .map(({ pulse, startS }) => view.candidateOf(pulse, startS));
   };
   const earlier = hints.map(({ parts, pw, explained }) => ({ ...view.candidateOf({ parts, pw }, 0), explained }));
   await search(contest, places, earlier, guess);

@@ -112,7 +112,8 @@ export class Contest {
 
   get isSettled(): boolean {
     const { leader } = this;
-    if (!leader || isWritten(leader)) return false;
+    // An envelope can also hide a wrong edge, so a rough leader waits for its rivals.
+    if (!leader || isWritten(leader) || leader.ripple > EXACT_SHARE * leader.energy) return false;
     return (this.isExplained && this.isStrong) || (leader === this.confirmed && this.isLocked);
   }
 
@@ -153,6 +154,15 @@ export class Contest {
     if (!leader) return true;
     const { energy, sigma, missed } = this.leftoverOf(leader);
     return Math.max(missed, energy - 4 * sigma) > slightFor(leader);
+  }
+
+  /** Whether the leader, with a flat envelope, may well explain this share of the pulse. */
+  explainsAtLeast(share: number): boolean {
+    const { leader } = this;
+    if (!leader) return false;
+    const { energy, sigma, noise } = this.leftoverOf(leader);
+    const left = Math.max(leader.ripple, energy - 3 * sigma);
+    return leader.energy > FAINTEST_NATS * noise && leader.energy >= share * (leader.energy + left);
   }
 
   /** The share of the pulse's energy that the leader leaves, at the least. */

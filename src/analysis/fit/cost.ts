@@ -16,7 +16,7 @@ const COSTAS_HOP = 0.7;
 /** A rounded chirp's harmonics get their own search. */
 const HARMONICS = 3;
 const OTHER_SWEEP = 0.5;
-/** Long chirp-like codes are nearly always a square number of chips. */
+/** Chirp-like codes are seldom of order 2, and long ones are nearly always a square number of chips. */
 const UNUSUAL_LENGTH = 2.5;
 const LONGEST_USUAL = 16;
 /** P2 is all but P1 of the same order, and is named only on clear evidence. */
@@ -45,6 +45,7 @@ function partCost(part: Part): number {
   let cost = REAL_PARAMETER * free.length + integerCost(part) + codeCost(part);
   if (part.sweep !== modulationOf(part.type).sweep) cost += OTHER_SWEEP;
   if (isRoundedChirp(part)) cost += HARMONICS;
+  if (part.code_length === 2 && part.type !== 'Barker') cost += UNUSUAL_LENGTH;
   return part.type === 'P2' ? cost + NEAR_TWIN : cost;
 }
 

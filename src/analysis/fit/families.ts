@@ -170,7 +170,7 @@ export function searchPeriodsAnywhere(samples: Iq, start: number, end: number): 
 
 export function searchHopCodes(samples: Iq, scope: Scope): Fit[] {
   const wider = { ...scope, width: Math.min(1, 1.2 * scope.width) };
-  const trains = scope.energy < WEAK_ENERGY ? findHopTrains(samples, wider).slice(0, 2) : countHops(samples, wider);
+  const trains = scope.energy < 2 * WEAK_ENERGY ? findHopTrains(samples, wider).slice(0, 2) : countHops(samples, wider);
   return trains
     .filter(({ energy }) => energy > CHANCE_ENERGY)
     .flatMap(({ start, end, hops }) => searchHops(samples, { ...wider, start, end }, hops));

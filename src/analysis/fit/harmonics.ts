@@ -5,7 +5,7 @@
 import { type Candidate, isRoundedChirp } from './candidate.js';
 
 /** With this many states the rounding is far below any noise. */
-export const SMOOTH_STATES = 2 ** 36;
+export const SMOOTH_STATES = 2 ** 48;
 
 export interface Harmonic {
   readonly order: number;

@@ -1,5 +1,5 @@
 /** Trying an earlier pulse of a train, whose shape is known and whose time and carrier are not. */
-import { bandOf, type Pulse } from '../../compiler/pulse.js';
+import { bandOf, type Pulse, slotCount } from '../../compiler/pulse.js';
 import { fftSize, inverseFft, spectrumOf } from '../../dsp/fft.js';
 import { type Iq, sampleCount, sliceIq } from '../../dsp/iq.js';
 import { synthesisePulse } from '../../synth/pulse.js';
@@ -42,7 +42,9 @@ export function hintStages(samples: Iq, hint: Pulse, scope: Scope): (() => Fit[]
   if (ratio > LENGTH_RATIO || ratio < 1 / LENGTH_RATIO) return [];
   const [low, high] = bandOf(hint);
   const offset = wrapCycles(scope.center - (low + high) / 2);
-  const reach = Math.max(scope.reach, hint.pw / 50);
+  // Only the gate times a plain sweep, and the next pulse of the train may be of another width.
+  const isGated = hint.parts.every((part) => slotCount(part) === 1);
+  const reach = Math.max(scope.reach, hint.pw / (isGated ? 2 : 50));
   const placed = (): Fit[] => polish(samples, { ...hint, start: matchedStart(samples, hint, scope) - 0.25 }, reach);
   const moved = (): Fit[] => {
     const centred = retuned({ ...hint, start: (scope.start + scope.end - hint.pw) / 2 }, offset);

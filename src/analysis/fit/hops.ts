@@ -22,6 +22,8 @@ const ANCHOR_HOPS = 5;
 const SPACINGS_TRIED = 3;
 /** A peak within this share of a hop's resolution is on the grid. */
 const ON_GRID = 0.3;
+/** Hops closer than this share of their resolution are a wobble, not a code. */
+const FINEST_SPACING = 0.45;
 const MOST_STEP_LEVELS = 128;
 /** A code is worth timing if it collects these shares of its hops' peaks and of the pulse's energy. */
 const LEAST_OF_PEAKS = 0.8;
@@ -90,7 +92,7 @@ function readCostas(spectra: readonly Iq[], peaks: readonly Tone[], resolution: 
       const near = (spacing: number): Tone[] =>
         peaks.filter(({ frequency }) => Math.abs(frequency - one.frequency) < (hops - 0.5) * spacing);
       return Array.from({ length: hops - 1 }, (_, levels) => gap / (levels + 1))
-        .filter((spacing) => spacing > resolution / 2 && spacing * (hops - 1) < 1)
+        .filter((spacing) => spacing > FINEST_SPACING * resolution && spacing * (hops - 1) < 1)
         .map((spacing) => fitGrid(near(spacing), one.frequency, spacing, Math.min(spacing / 3, ON_GRID * resolution)));
     }),
   );
@@ -125,7 +127,8 @@ function readSteps(peaks: readonly Tone[], resolution: number, noise: number): R
   const [low, high] = [Math.min(...frequencies), Math.max(...frequencies)];
   const weakest = Math.min(...peaks.map(({ power }) => power)) / noise;
   const tolerance = resolution * Math.min(ON_GRID, 0.08 + 2 / Math.sqrt(weakest));
-  for (let levels = 1; levels < MOST_STEP_LEVELS && (high - low) / levels > 2.5 * tolerance; levels++) {
+  const finest = Math.max(2.5 * tolerance, FINEST_SPACING * resolution);
+  for (let levels = 1; levels < MOST_STEP_LEVELS && (high - low) / levels > finest; levels++) {
     const grid = fitGrid(peaks, low, (high - low) / levels, tolerance);
     if (grid.levels.length < peaks.length) continue;
     return {

@@ -1,11 +1,12 @@
 /** What a fit leaves in the samples, over and above the noise. */
-import { fftSize, spectrumOf } from '../../dsp/fft.js';
+
 import type { Box } from '../../dsp/find/box.js';
 import { type Iq, sampleCount, sliceIq } from '../../dsp/iq.js';
 import { boxOfPulse } from '../../model/pulse-box.js';
 import { clamp, UNIT_RECEIVER } from './candidate.js';
 import { amplitudeOf, type Fit, piecesOf } from './refine.js';
-import { RunningSum, subtract } from './running-sum.js';
+import { RunningSum, scratchCopyOf, subtract } from './running-sum.js';
+import { cellSpectrum } from './tones.js';
 
 export interface Leftover {
   /** The noise's power by what is left, where the first estimate was 1. */
@@ -15,7 +16,6 @@ export interface Leftover {
   readonly sigma: number;
   /** The most energy in any band, in or near the pulse's time, that noise cannot account for. Often 0. */
   readonly missed: number;
-  readonly residual: Iq;
 }
 
 const MOST_GROUPS = 512;
@@ -29,8 +29,9 @@ const NOISE_SLACK = 1.1;
 
 const running = new RunningSum();
 
-function residualOf(samples: Iq, { candidate, loose }: Fit): Iq {
-  const residual = samples.slice();
+/** The samples less the fit. They are valid until the next call. */
+export function residualOf(samples: Iq, { candidate, loose }: Fit): Iq {
+  const residual = scratchCopyOf(samples);
   const pieces = piecesOf(running.demodulate(samples, candidate), candidate, loose);
   const amplitude = amplitudeOf(pieces);
   for (const { from, to, cos, sin } of pieces)
@@ -46,13 +47,14 @@ function bandTotals(
   mostGroups = MOST_GROUPS,
 ): { totals: Float64Array; count: number } {
   const stretch = sliceIq(samples, clamp(Math.floor(from), 0, sampleCount(samples) - 1), Math.max(1, Math.ceil(to)));
-  const size = fftSize(Math.max(16, sampleCount(stretch)));
-  const spectrum = spectrumOf(stretch, size);
-  const groups = mostGroups >= size ? size : Math.min(size & -size, mostGroups);
+  const spectrum = cellSpectrum(stretch, 0, sampleCount(stretch), undefined, 1);
+  const size = sampleCount(spectrum);
+  const groups = Math.min(size & -size, mostGroups);
   const totals = new Float64Array(groups + 1);
+  const perGroup = ((2 * size) / groups) | 0;
   for (let group = 0, at = 0; group < groups; group++) {
     let sum = 0;
-    for (const end = at + (2 * size) / groups; at < end; at++) sum += spectrum[at] * spectrum[at];
+    for (const end = at + perGroup; at < end; at++) sum += spectrum[at] * spectrum[at];
     totals[group + 1] = totals[group] + sum / size;
   }
   return { totals, count: sampleCount(stretch) / groups };
@@ -104,7 +106,7 @@ export function energyInBox(samples: Iq, box: Box, noise = 1): { energy: number;
 
 /** The band within a box that leaves out a share of its energy on each side. */
 export function bandWithin(samples: Iq, box: Box, share: number): { low: number; high: number } {
-  const { totals, count } = bandTotals(samples, box.first, box.end, Infinity);
+  const { totals, count } = bandTotals(samples, box.first, box.end, 8 * MOST_GROUPS);
   const groups = totals.length - 1;
   const first = Math.floor(box.low * groups);
   const width = Math.min(groups, Math.ceil(box.high * groups) - first);
@@ -132,5 +134,5 @@ export function leftoverOf(samples: Iq, fit: Fit, box: Box): Leftover {
   const around = { ...both, low: both.low - skirt, high: both.high + skirt };
   const { totals, count } = bandTotals(residual, around.first - candidate.pw, around.end + candidate.pw);
   const noise = Math.max(noiseOf(totals, count), fit.energy * 1e-8);
-  return { noise, ...energyInBox(residual, around, noise), missed: missedEnergy(totals, count, noise), residual };
+  return { noise, ...energyInBox(residual, around, noise), missed: missedEnergy(totals, count, noise) };
 }

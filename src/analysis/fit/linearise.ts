@@ -4,7 +4,7 @@ import { writePulsePhase } from '../../synth/pulse.js';
 import { breaksOf, type Candidate, endOf, sampleAt } from './candidate.js';
 import { type Harmonic, harmonicOf, harmonicsOf } from './harmonics.js';
 import { type Knob, knobsOf, turned } from './knobs.js';
-import { RunningSum, subtract } from './running-sum.js';
+import { RunningSum, scratchCopyOf, subtract } from './running-sum.js';
 
 /** How much of the pulse shares one unknown phase. */
 export interface Coherence {
@@ -26,6 +26,7 @@ export interface Linearised {
   readonly slopes: readonly Float64Array[];
 }
 
+/** Its last cell takes up the remainder, so that every cell's nominal centre lies within the piece. */
 interface Piece {
   readonly first: number;
   readonly end: number;
@@ -50,7 +51,11 @@ function piecesOf(candidate: Candidate, block: number): { pieces: Piece[]; cellL
   const cellLength = Math.max(1, Math.floor(longest));
   const pieces = breaks
     .slice(1)
-    .map((end, index) => ({ first: breaks[index], end, cells: Math.ceil((end - breaks[index]) / cellLength) }));
+    .map((end, index) => ({
+      first: breaks[index],
+      end,
+      cells: Math.max(1, Math.round((end - breaks[index]) / cellLength - OFF_GRID)),
+    }));
   return { pieces, cellLength };
 }
 
@@ -78,7 +83,7 @@ function layOut(candidate: Candidate, { loose, block = Infinity }: Coherence, ha
     const blocks = Math.max(1, Math.round((loose ? end - first : candidate.pw) / block));
     for (let index = 0; index < cells; index++, cell++) {
       const within = Math.floor(blocks * (loose ? index / cells : cell / count));
-      const length = Math.min(cellLength, end - first - index * cellLength);
+      const length = index < cells - 1 ? cellLength : end - first - index * cellLength;
       for (let track = 0; track < harmonics.length; track++) {
         blockOf[track * count + cell] = firstBlock + within;
         weights[track * count + cell] = harmonics[track].gain ** 2 * length;
@@ -138,7 +143,7 @@ export function linearise(samples: Iq, candidate: Candidate, coherence: Coherenc
     // Harmonics leak into each other's cells. Take the exact waveform out, and put back only what each should give.
     running.demodulate(samples, candidate).sum(candidate.start, endOf(candidate));
     [re, im] = [running.re / candidate.pw, running.im / candidate.pw];
-    source = samples.slice();
+    source = scratchCopyOf(samples);
     subtract(source, candidate, re, im, candidate.start, endOf(candidate));
   }
   let cell = 0;
@@ -146,9 +151,9 @@ export function linearise(samples: Iq, candidate: Candidate, coherence: Coherenc
     running.demodulate(source, harmonicOf(candidate, order));
     const cos = gain * Math.cos(radians);
     const sin = gain * Math.sin(radians);
-    for (const { first, end } of pieces) {
-      for (let from = first; from < end; from += cellLength, cell++) {
-        running.sum(from, Math.min(end, from + cellLength));
+    for (const { first, end, cells } of pieces) {
+      for (let index = 0; index < cells; index++, cell++) {
+        running.sum(first + index * cellLength, index < cells - 1 ? first + (index + 1) * cellLength : end);
         sums[2 * cell] = running.re * cos + running.im * sin + re * weights[cell];
         sums[2 * cell + 1] = running.im * cos - running.re * sin + im * weights[cell];
       }

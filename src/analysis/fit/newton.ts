@@ -90,18 +90,30 @@ class Surface {
   }
 }
 
+/** What the candidate does not explain acts as noise, and must not drag the edges from where they are known to be. */
+function noiseInCells({ sums, weights }: Linearised, explained: number): number {
+  let total = 0;
+  for (let cell = 0; cell < weights.length; cell++) {
+    if (weights[cell] > 0) total += (sums[2 * cell] ** 2 + sums[2 * cell + 1] ** 2) / weights[cell];
+  }
+  return Math.max(1, (total - explained) / weights.length);
+}
+
 /** The best candidate near this one, as far as one linearisation can see. */
-export function newton(samples: Iq, candidate: Candidate, edges: Edges, coherence: Coherence): Candidate {
+export function newton(samples: Iq, candidate: Candidate, known: Edges, coherence: Coherence): Candidate {
   const model = linearise(samples, candidate, coherence);
   const surface = new Surface(model);
+  let changes = model.knobs.map(() => 0);
+  const explained = surface.energyAt(changes);
+  const trust = Math.sqrt(noiseInCells(model, explained));
+  const edges = { ...known, startSigma: known.startSigma / trust, endSigma: known.endSigma / trust };
   const startError = (changes: number[]): number => (candidate.start + changes[START] - edges.start) / edges.startSigma;
   const endError = (changes: number[]): number => (endOf(candidate) + changes[END] - edges.end) / edges.endSigma;
   const valueAt = (changes: number[]): number =>
     surface.energyAt(changes) - (startError(changes) ** 2 + endError(changes) ** 2) / 2;
 
-  let changes = model.knobs.map(() => 0);
   const blocks = model.blockWeights.length;
-  const energy = Math.max(surface.energyAt(changes) - blocks, Math.sqrt(blocks));
+  const energy = Math.max(explained - blocks, Math.sqrt(blocks));
   const covariance = covarianceOf(model, energy, edges);
   let value = valueAt(changes);
   for (let step = 0; step < MAX_STEPS; step++) {

@@ -1,8 +1,9 @@
 /** The period of a waveform that repeats, from its autocorrelation. */
-import { fftSize, inverseFft, spectrumOf } from '../../dsp/fft.js';
+import { fftSize, inverseFft } from '../../dsp/fft.js';
 import { type Iq, powerOf, sampleCount, sliceIq } from '../../dsp/iq.js';
 
 import { clamp, type Scope } from './candidate.js';
+import { cellSpectrum } from './tones.js';
 
 export interface Period {
   readonly period: number;
@@ -35,8 +36,8 @@ export class PeriodFinder {
 
   constructor(samples: Iq, { start, end }: Pick<Scope, 'start' | 'end'>) {
     const [first, last] = [start, end].map((time) => clamp(Math.round(time), 0, sampleCount(samples)));
-    this.length = Math.max(16, last - first);
-    this.excess = powerOf(spectrumOf(sliceIq(samples, first, last), fftSize((1 + LONGEST_LAG) * this.length)));
+    this.length = Math.max(1, last - first);
+    this.excess = powerOf(cellSpectrum(samples, first, last - first, undefined, 1 + LONGEST_LAG));
     for (let bin = 0; bin < this.excess.length; bin++) this.excess[bin] = this.excess[bin] / this.length - 1;
   }
 

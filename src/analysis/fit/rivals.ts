@@ -15,6 +15,8 @@ import { scopeOfGuess } from './scope.js';
 const CODE_FROM_CHIRP = 0.12;
 /** A code of fewer steps than this is nothing like a chirp, and a sweep of fewer cycles could be a tone. */
 const FEW_CYCLES = 12;
+/** NLFM that curves less than this may be LFM. */
+const SLIGHT_ALPHA = 0.5;
 
 function polished(samples: Iq, rough: Candidate, { edges }: Fit): Fit {
   const loose = rough.parts.some(isHopped);
@@ -33,7 +35,7 @@ function withoutRepeats(part: Part): Part {
   return part;
 }
 
-/** A needless part can win by a better timing alone. So a product's hop code or chirp gets that timing by itself. */
+/** A needless part or value can win by a better timing alone. So the sentence without it gets that timing too. */
 function simplerForms(samples: Iq, leader: Fit): Fit[] {
   const { candidate } = leader;
   const parts = candidate.parts.map(withoutRepeats);
@@ -42,6 +44,8 @@ function simplerForms(samples: Iq, leader: Fit): Fit[] {
     const alone = parts.filter((part) => !isStepped(part) || !parts.some(isHopped));
     forms.push(...alone.map((part) => [{ ...part, cf: parts[0].cf }]));
   }
+  const [{ alpha, B = 0, cf, sweep }] = parts;
+  if (alpha !== undefined && alpha < SLIGHT_ALPHA) forms.push([{ type: 'LFM', cf, sweep, B }]);
   return forms.map((form) => polished(samples, { ...candidate, parts: form }, leader));
 }
 

@@ -1,24 +1,32 @@
 /** The samples with a candidate's phase taken out, summed so that any stretch of them costs one subtraction. */
 import { type Iq, sampleCount } from '../../dsp/iq.js';
-import { writePhasors } from '../../dsp/phasor.js';
-import { writePulsePhase } from '../../synth/pulse.js';
-import { type Candidate, clamp, endOf, partOf, sampleAt, UNIT_RECEIVER } from './candidate.js';
+
+import { writePulse } from '../../synth/pulse.js';
+import { type Candidate, clamp, endOf, partOf, sampleAt } from './candidate.js';
 
 const BLOCK_SAMPLES = 2048;
-const blockCycles = new Float64Array(BLOCK_SAMPLES);
+
 const blockPhasors = new Float32Array(2 * BLOCK_SAMPLES);
 
 /** The candidate's phasors from sample `first` on, at most a block of them. Its laws run on past its edges. */
 function phasorsFrom(candidate: Candidate, first: number, count: number): Iq {
-  const cycles = blockCycles.subarray(0, count);
-  writePulsePhase(candidate, { ...UNIT_RECEIVER, firstS: first - candidate.start }, cycles);
-  writePhasors(cycles, blockPhasors);
-  return blockPhasors;
+  const phasors = blockPhasors.subarray(0, 2 * count);
+  writePulse(candidate, { sampleRateHz: 1, centerHz: 0, firstS: first - candidate.start }, phasors);
+  return phasors;
 }
 
 /** A plain carrier, to demodulate by. */
 export function carrier(cf: number): Candidate {
   return { parts: [partOf('CW', cf)], start: 0, pw: 1 };
+}
+
+let scratch = new Float32Array(0);
+
+/** A copy to subtract from, which is valid until the next call. */
+export function scratchCopyOf(samples: Iq): Iq {
+  if (scratch.length < samples.length) scratch = new Float32Array(samples.length);
+  scratch.set(samples);
+  return scratch.subarray(0, samples.length);
 }
 
 /** Takes the candidate, at the complex amplitude `re + j·im`, away from `samples` between two times. */
@@ -31,6 +39,25 @@ export function subtract(samples: Iq, candidate: Candidate, re: number, im: numb
       samples[at] -= re * phasors[index] - im * phasors[index + 1];
       samples[at + 1] -= re * phasors[index + 1] + im * phasors[index];
     }
+  }
+}
+
+/** Carries on the totals from entry `out`, with the samples from entry `at` times the phasors' conjugates. */
+function accumulate(samples: Iq, at: number, phasors: Iq, totals: Float64Array, out: number): void {
+  let re = totals[out];
+  let im = totals[out + 1];
+  for (let index = 0; index < phasors.length; index += 2) {
+    // A law that has no value beyond its pulse contributes nothing there.
+    const cos = phasors[index];
+    if (!Number.isNaN(cos)) {
+      const sin = phasors[index + 1];
+      const sampleRe = samples[at + index];
+      const sampleIm = samples[at + index + 1];
+      re += sampleRe * cos + sampleIm * sin;
+      im += sampleIm * cos - sampleRe * sin;
+    }
+    totals[out + index + 2] = re;
+    totals[out + index + 3] = im;
   }
 }
 
@@ -49,24 +76,9 @@ export class RunningSum {
     this.end = clamp(sampleAt(to), this.first, sampleCount(samples));
     const size = 2 * (this.end - this.first + 1);
     if (this.totals.length < size) this.totals = new Float64Array(2 * size);
-    const { totals } = this;
-    let re = 0;
-    let im = 0;
-    let out = 2;
     for (let first = this.first; first < this.end; first += BLOCK_SAMPLES) {
-      const count = Math.min(BLOCK_SAMPLES, this.end - first);
-      const phasors = phasorsFrom(candidate, first, count);
-      for (let index = 0, at = 2 * first; index < 2 * count; index += 2, at += 2) {
-        const cos = phasors[index];
-        const sin = phasors[index + 1];
-        // A law that has no value beyond its pulse contributes nothing there.
-        if (!Number.isNaN(cos)) {
-          re += samples[at] * cos + samples[at + 1] * sin;
-          im += samples[at + 1] * cos - samples[at] * sin;
-        }
-        totals[out++] = re;
-        totals[out++] = im;
-      }
+      const phasors = phasorsFrom(candidate, first, Math.min(BLOCK_SAMPLES, this.end - first));
+      accumulate(samples, 2 * first, phasors, this.totals, 2 * (first - this.first));
     }
     return this;
   }

@@ -8,7 +8,7 @@ import type { Contest } from './contest.js';
 import { followGuess, kindOf, WEAK_ENERGY } from './families.js';
 import { hintStages } from './hints.js';
 import { HybridSearches } from './hybrids.js';
-import { energyInBox, unionOf } from './leftover.js';
+import { energyInBox, residualOf, unionOf } from './leftover.js';
 import { closeRivals } from './rivals.js';
 import { scopeOfBox, scopeOfGuess } from './scope.js';
 import { commonStages, faintStages, growingStages, manyStates, rareStages, runStages } from './stages.js';
@@ -22,8 +22,9 @@ export interface Hint extends Pulse {
   readonly explained?: number;
 }
 
-const USUAL_EXPLAINED = 0.88;
-const EXPLAINED_SLACK = 0.02;
+/** A hint is taken if it explains nearly as much as it did before, and never less than a rough real pulse's share. */
+const HINT_SLACK = 0.02;
+const LEAST_HINTED = 0.84;
 
 /** Something next to a fit may be more of the same pulse if it has these shares of its power and length, and is this near. */
 const NEIGHBOUR = { power: 0.5, gap: 0.05, length: 0.01, nats: 15 };
@@ -32,8 +33,8 @@ const NEIGHBOUR = { power: 0.5, gap: 0.05, length: 0.01, nats: 15 };
 function widerBox(contest: Contest, { energy }: Scope): Box | undefined {
   const { leader, box } = contest;
   if (!leader) return undefined;
-  const { missed, residual } = contest.leftoverOf(leader);
-  if (missed < NEIGHBOUR.length * leader.energy) return undefined;
+  if (contest.leftoverOf(leader).missed < NEIGHBOUR.length * leader.energy) return undefined;
+  const residual = residualOf(contest.samples, leader);
   const length = box.end - box.first;
   const shortest = Math.max(8, NEIGHBOUR.length * length);
   const ends = [
@@ -74,11 +75,10 @@ function followGuesses(contest: Contest, guesses: readonly Candidate[], scope: S
 
 /** A real radar's pulses all leave about the same share unexplained, and a hint may say how much. */
 function tryHints(contest: Contest, hints: readonly Hint[], scope: Scope): boolean {
-  for (const { explained = USUAL_EXPLAINED, ...pulse } of hints) {
+  for (const { explained = 1, ...pulse } of hints) {
     for (const stage of hintStages(contest.samples, pulse, scope)) {
       contest.add(stage());
-      if (contest.isExplained || contest.shareLeft < Math.min(1 - USUAL_EXPLAINED, 1 - explained + EXPLAINED_SLACK))
-        return true;
+      if (contest.explainsAtLeast(Math.max(LEAST_HINTED, explained - HINT_SLACK))) return true;
     }
   }
   return false;
@@ -121,5 +121,7 @@ export async function search(contest: Contest, boxes: readonly Box[], hints: rea
 
   if (!contest.isSettled) searchFurther(contest, scope, hybrids);
   for (const stage of hybrids.behindRestarts()) contest.add(stage());
+  const { leader } = contest;
   contest.add(closeRivals(contest, scope));
+  if (contest.leader !== leader) runStages(contest, growingStages(contest, scope));
 }

@@ -7,6 +7,7 @@ import type { Contest } from './contest.js';
 import { searchCurves } from './curves.js';
 import {
   codesOfChirp,
+  followGuess,
   MOST_CODE_CYCLES,
   readChirp,
   searchChirps,
@@ -20,12 +21,16 @@ import {
 import { RARE_STATES } from './polytime.js';
 import { bestOf, type Fit } from './refine.js';
 
+import { scopeOfGuess } from './scope.js';
 import { searchWrittenCodes } from './written-codes.js';
 
 export type Stage = () => Fit[];
 
 /** Periods too long to repeat, as shares of the pulse. */
 const LONG_PERIODS = [0.55, 0.62, 0.7, 0.8, 0.9, 1, 1.15, 1.35, 1.6, 2];
+
+/** The strongest tone in noise holds less than this. */
+const CHANCE_TONE = 15;
 
 /** Runs the stages until one settles the contest. */
 export function runStages(contest: Contest, stages: Iterable<Stage>): void {
@@ -49,18 +54,33 @@ export function commonStages({ samples }: Contest, scope: Scope): Stage[] {
     () => searchChirps(samples, scope),
     () => searchHopCodes(samples, scope),
   ];
-  if (cycles > 3 * MOST_CODE_CYCLES) return [...wide, () => searchTone(samples, scope)];
+  // A box may join a narrow pulse to a stray band of noise. The strongest tone then shows where the pulse is.
+  const aboutTone = (): Fit[] => {
+    const [tone] = searchTone(samples, scope);
+    const near = { ...scope, center: tone.candidate.parts[0].cf };
+    return tone.energy > scope.energy / MOST_CODE_CYCLES + CHANCE_TONE
+      ? [tone, ...searchCodes(samples, near, commonCodes())]
+      : [tone];
+  };
+  if (cycles > 3 * MOST_CODE_CYCLES) return [...wide, aboutTone];
   return cycles > MOST_CODE_CYCLES ? [...wide, ...narrow] : [...narrow, ...wide];
 }
 
-/** A fit may hold just one repeat of a chirp. */
+/** A fit may hold just one repeat of a chirp, and a fit that is nearly right is a better guess than any before. */
 export function growingStages(contest: Contest, scope: Scope): Stage[] {
   const repeats = (): Fit[] => {
     const chirp = bestChirp(contest);
     const isWorthy = chirp && chirp.energy > (contest.leader?.energy ?? 0) / 3;
     return isWorthy ? searchRepeats(contest.samples, scope, chirp) : [];
   };
-  return [repeats];
+  const again = (): Fit[] => {
+    const { leader } = contest;
+    if (leader?.candidate.parts.length !== 1 || leader.energy < scope.energy / 4) return [];
+    if (contest.isExplained && !contest.isMimic && leader.ripple === 0) return [];
+    const own = scopeOfGuess(leader.candidate, scope);
+    return followGuess(contest.samples, leader.candidate, { ...own, reach: 1.5 * own.reach });
+  };
+  return [repeats, again];
 }
 
 /** For a pulse too faint to have a box: searches of the whole capture. */

@@ -1,8 +1,9 @@
 /** Telling noise and OFDM from radar without a search: every sentence has a steady envelope, and they do not. */
-import { fftSize, spectrumOf } from '../../dsp/fft.js';
+
 import type { Box } from '../../dsp/find/box.js';
 import { type Iq, powerOf, sliceIq } from '../../dsp/iq.js';
 import { zoomSpectrum } from '../../dsp/zoom.js';
+import { cellSpectrum } from './tones.js';
 
 /**
  * The mean square of a signal's power over the square of its mean is 2 for noise and 1 for a pulse. A filter, an echo
@@ -20,7 +21,7 @@ const WIDENING = 1.5;
 export function isNoiseLike(samples: Iq, { first, end, low, high }: Box): boolean {
   const freedom = (end - first) * (high - low);
   if (freedom < 2 * FEWEST_IN_BLOCK) return false;
-  const spectrum = spectrumOf(sliceIq(samples, first, end), fftSize(end - first));
+  const spectrum = cellSpectrum(samples, first, end - first, undefined, 1);
   const { samples: zoomed, rate } = zoomSpectrum(spectrum, (low + high) / 2, Math.min(1, WIDENING * (high - low)));
   const powers = powerOf(sliceIq(zoomed, 0, Math.floor((end - first) * rate)));
   const blocks = Math.min(MOST_BLOCKS, Math.floor(freedom / FEWEST_IN_BLOCK));

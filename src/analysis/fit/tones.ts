@@ -12,15 +12,26 @@ export interface Tone {
 
 const LARGEST_KEPT = 65_536;
 const buffers = new Map<number, Iq>();
+/** The same buffers by the least size asked for, which spares rounding it up each time. */
+const buffersByLeast = new Map<number, Iq>();
+
+function bufferFor(least: number): Iq {
+  let buffer = buffersByLeast.get(least);
+  if (!buffer) {
+    const size = fftSize(Math.max(16, least));
+    buffer = buffers.get(size) ?? new Float32Array(2 * size);
+    if (size <= LARGEST_KEPT) buffers.set(size, buffer);
+    if (size <= LARGEST_KEPT) buffersByLeast.set(least, buffer);
+  }
+  return buffer;
+}
 
 /**
  * The spectrum of `count` cells from `first` on, times the conjugate of a template if there is one, with at least
  * `padding` bins for each cell. It is valid until the next call.
  */
 export function cellSpectrum(cells: Iq, first: number, count: number, template?: Iq, padding = 2): Iq {
-  const size = fftSize(Math.max(16, padding * count));
-  const buffer = buffers.get(size) ?? new Float32Array(2 * size);
-  if (size <= LARGEST_KEPT) buffers.set(size, buffer);
+  const buffer = bufferFor(Math.ceil(padding * count));
   if (template) {
     for (let index = 0, at = 2 * first; index < 2 * count; index += 2, at += 2) {
       buffer[index] = cells[at] * template[index] + cells[at + 1] * template[index + 1];
@@ -43,16 +54,18 @@ export function binPower(spectrum: Iq, bin: number): number {
 /** The highest peak within `reach` cycles per cell of 0, interpolated between bins. */
 export function strongestTone(spectrum: Iq, reach = 0.5): Tone {
   const size = sampleCount(spectrum);
-  const highest = Math.min(size / 2, Math.ceil(reach * size));
+  const highest = Math.max(1, Math.min(size / 2, Math.ceil(reach * size)));
   let best = 0;
   let power = -1;
-  for (let bin = -highest; bin <= highest; bin++) {
-    const here = binPower(spectrum, bin);
+  for (let at = 0; at < spectrum.length; at += 2) {
+    if (at === 2 * highest + 2) at = Math.max(at, spectrum.length - 2 * highest);
+    const here = spectrum[at] * spectrum[at] + spectrum[at + 1] * spectrum[at + 1];
     if (here > power) {
       power = here;
-      best = bin;
+      best = at;
     }
   }
+  best = best < size ? best / 2 : best / 2 - size;
   const below = Math.sqrt(binPower(spectrum, best - 1));
   const above = Math.sqrt(binPower(spectrum, best + 1));
   const peak = Math.sqrt(power);

@@ -25,6 +25,7 @@ const GRIDS_TRIED = 2;
 const SPARE_CHIPS = 4;
 /** Random phases would lie this near the states less than once in e^this. */
 const SURE_NATS = 5;
+const CHIPS_PER_RUN = 1.4;
 
 const running = new RunningSum();
 
@@ -95,11 +96,12 @@ function carrierOf(chips: Iq, states: number): { frequency: number; cycles: numb
   return { frequency: frequency / states, cycles: Math.atan2(im, re) / (2 * Math.PI * states) };
 }
 
-/** How many times over a grid that is too fine says each chip, by the lengths of the inner runs. */
-function repeatsOf(code: readonly number[]): number {
+/** How many of a code's chips are free of each other. A grid that is too fine says each several times over. */
+function freeChips(code: readonly number[]): number {
   const changes = [...code.keys()].filter((chip) => chip > 0 && code[chip] !== code[chip - 1]);
   const divisor = (a: number, b: number): number => (b === 0 ? a : divisor(b, a % b));
-  return changes.reduce((common, chip) => divisor(chip - changes[0], common), 0) || 1;
+  const repeats = changes.reduce((common, chip) => divisor(chip - changes[0], common), 0) || 1;
+  return Math.min(code.length / repeats, CHIPS_PER_RUN * (changes.length + 1) + 1);
 }
 
 /** The code on a grid, if its chips lie nearer to that many states than random phases would. */
@@ -120,12 +122,12 @@ function readCode(grid: Grid, states: number, center: number): Candidate | undef
   while (to > from + 2 && chips[to - 1].size < half) to--;
   const kept = chips.slice(from, to);
 
+  const Code = kept.map(({ state }) => (((state - kept[0].state) % states) + states) % states);
+
   // The chance of so little scatter is the volume of a ball within the unit cube, less the two values fitted.
   const scatter = kept.reduce((sum, { error }) => sum + error * error, 0) / kept.length;
-  const free = kept.length / repeatsOf(kept.map(({ state }) => ((state % states) + states) % states));
-  const nats = -((free - 2) / 2) * Math.log(2 * Math.PI * Math.E * scatter) - Math.log(4 * kept.length);
+  const nats = -((freeChips(Code) - 2) / 2) * Math.log(2 * Math.PI * Math.E * scatter) - Math.log(4 * kept.length);
   if (!(nats > SURE_NATS)) return undefined;
-  const Code = kept.map(({ state }) => (((state - kept[0].state) % states) + states) % states);
   const cf = center + frequency / length;
   const part = states === 2 ? partOf('Binary', cf, { Code }) : partOf('Poly', cf, { phasestate_num: states, Code });
   return between([part], first + from * length, first + to * length);
