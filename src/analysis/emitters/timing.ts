@@ -1,5 +1,5 @@
 /** The constant, staggered or jittered interval that explains a list of times most briefly, missed pulses included. */
-import { extremesOf, medianOf, sumOf } from '../../dsp/statistics.js';
+import { extremesOf, medianOf, quantileOf, sumOf } from '../../dsp/statistics.js';
 
 export interface Timing {
   /** One stagger cycle, in seconds, starting with the gap after the first member. */
@@ -26,6 +26,8 @@ const TOLERANCE_SHARE = { least: 2e-4, most: 0.05 } as const;
 /** With more jitter than this, a long gap cannot be told from a missed pulse. */
 const MOST_JITTER = 0.42;
 const MOST_MISSED_SHARE = 0.7;
+/** With many pulses missed, the median gap is two intervals, so lower quantiles are tried too. */
+const FIRST_GUESSES = [0.5, 0.25, 0.1];
 
 const gapsOf = (times: readonly number[]): number[] => times.slice(1).map((time, index) => time - times[index]);
 
@@ -138,9 +140,10 @@ function periodicTiming(times: readonly number[], period: number, tolerance: num
   };
 }
 
-function jitteredTiming(times: readonly number[]): Timing | undefined {
+/** `share` is the quantile of the gaps from which the interval is sought. */
+function jitteredTiming(times: readonly number[], share: number): Timing | undefined {
   const gaps = gapsOf(times);
-  let pri = medianOf(gaps);
+  let pri = quantileOf(gaps, share);
   let steps: number[] = [];
   for (let round = 0; round < 4; round++) {
     steps = gaps.map((gap) => Math.max(1, Math.round(gap / pri)));
@@ -183,7 +186,8 @@ export function fitTiming(times: readonly number[], precision: number): Timing |
   const models = candidatePeriods(sample, tolerance).map(
     (period) => (list: readonly number[]) => periodicTiming(list, period, tolerance),
   );
-  const [best] = [...models, jitteredTiming]
+  const jittered = FIRST_GUESSES.map((share) => (list: readonly number[]) => jitteredTiming(list, share));
+  const [best] = [...models, ...jittered]
     .map((model) => {
       const timing = model(sample);
       return { model, timing, cost: timing ? costOf(timing, sample, tolerance) : Infinity };

@@ -132,7 +132,7 @@ class Scanner {
   }
 
   finish(): void {
-    const { unfinished } = this.surveyor;
+    const unfinished = this.surveyor.finish();
     this.take(unfinished, BLOCK_FRAMES + unfinished.frames);
     // The last few samples fill no frame, so they get a closer look unasked.
     this.planner.add(true);

@@ -1,4 +1,5 @@
 /** The only pass over every sample of a long recording: its power on three coarse grids, as cheaply as can be. */
+import { peakComponentOf } from '../../dsp/arithmetic.js';
 import { fft } from '../../dsp/fft.js';
 import { type Iq, sampleCount, sliceIq } from '../../dsp/iq.js';
 
@@ -13,6 +14,38 @@ export const CHUNK = BLOCK * BLOCKS_PER_CHUNK;
 /** Samples in one step of the envelope. */
 export const STEP = 8;
 
+/** The loops below run on arrays of the module's own, whose size and place the engine can then take as constant. */
+const frame = new Float32Array(2 * FRAME);
+const blockEnvelope = new Float32Array(BLOCK / STEP);
+const blockGroups = new Float32Array(FRAMES_PER_BLOCK * GROUPS);
+const blockSpectrum = new Float64Array(FRAME);
+
+function writeEnvelope(row: number, scale: number): void {
+  for (let step = 0; step < FRAME / STEP; step++) {
+    const at = 2 * STEP * step;
+    const first = powerAt(at) + powerAt(at + 2) + (powerAt(at + 4) + powerAt(at + 6));
+    const second = powerAt(at + 8) + powerAt(at + 10) + (powerAt(at + 12) + powerAt(at + 14));
+    blockEnvelope[row * (FRAME / STEP) + step] = (first + second) * scale;
+  }
+}
+
+function addPowers(row: number, scale: number): void {
+  for (let group = 0; group < GROUPS; group++) {
+    const bin = BINS_PER_GROUP * group;
+    const first = powerAt(2 * bin);
+    const second = powerAt(2 * bin + 2);
+    const third = powerAt(2 * bin + 4);
+    const fourth = powerAt(2 * bin + 6);
+    blockGroups[row * GROUPS + group] = (first + second + (third + fourth)) * scale;
+    blockSpectrum[bin] += first;
+    blockSpectrum[bin + 1] += second;
+    blockSpectrum[bin + 2] += third;
+    blockSpectrum[bin + 3] += fourth;
+  }
+}
+
+const powerAt = (at: number): number => frame[at] * frame[at] + frame[at + 1] * frame[at + 1];
+
 /** Mean power in one chunk. White noise of power 1 gives 1 on each grid. Bins start at DC. */
 export class Survey {
   /** By step of time. */
@@ -23,74 +56,48 @@ export class Survey {
   readonly spectra = new Float32Array(BLOCKS_PER_CHUNK * FRAME);
   frames = 0;
 
-  /** Takes one frame. Powers are multiplied by `gain`, to keep them within single precision. */
-  add(frame: Iq, gain: number): void {
-    writeEnvelope(frame, this.envelope, this.frames * (FRAME / STEP), gain / STEP);
-    fft(frame);
-    const row = Math.floor(this.frames / FRAMES_PER_BLOCK) * FRAME;
-    addPowers(frame, this.groups, this.frames * GROUPS, this.spectra, row, gain / FRAME);
-    this.frames++;
-  }
-
-  clear(): void {
-    this.spectra.fill(0);
-    this.frames = 0;
-  }
-}
-
-function writeEnvelope(frame: Iq, envelope: Float32Array, at: number, scale: number): void {
-  for (let index = 0, step = at; index < 2 * FRAME; index += 2 * STEP, step++) {
-    let even = 0;
-    let odd = 0;
-    for (let offset = index; offset < index + 2 * STEP; offset += 4) {
-      even += frame[offset] * frame[offset] + frame[offset + 1] * frame[offset + 1];
-      odd += frame[offset + 2] * frame[offset + 2] + frame[offset + 3] * frame[offset + 3];
+  /** Takes a block, or at the very end its whole frames. Powers are multiplied by `gain`, to fit single precision. */
+  add(block: Iq, gain: number): void {
+    const rows = Math.floor(sampleCount(block) / FRAME);
+    blockSpectrum.fill(0);
+    for (let row = 0; row < rows; row++) {
+      frame.set(sliceIq(block, row * FRAME, (row + 1) * FRAME));
+      writeEnvelope(row, gain / STEP);
+      fft(frame);
+      addPowers(row, gain / FRAME / BINS_PER_GROUP);
     }
-    envelope[step] = (even + odd) * scale;
+    for (let bin = 0; bin < FRAME; bin++) blockSpectrum[bin] *= gain / BLOCK;
+    this.envelope.set(blockEnvelope, this.frames * (FRAME / STEP));
+    this.groups.set(blockGroups, this.frames * GROUPS);
+    this.spectra.set(blockSpectrum, (this.frames / FRAMES_PER_BLOCK) * FRAME);
+    this.frames += rows;
   }
 }
 
-function addPowers(
-  spectrum: Iq,
-  groups: Float32Array,
-  at: number,
-  spectra: Float32Array,
-  row: number,
-  scale: number,
-): void {
-  const groupScale = scale / BINS_PER_GROUP;
-  const blockScale = scale / FRAMES_PER_BLOCK;
-  for (let index = 0, group = at, bin = row; index < 2 * FRAME; index += 8, group++, bin += 4) {
-    const first = spectrum[index] * spectrum[index] + spectrum[index + 1] * spectrum[index + 1];
-    const second = spectrum[index + 2] * spectrum[index + 2] + spectrum[index + 3] * spectrum[index + 3];
-    const third = spectrum[index + 4] * spectrum[index + 4] + spectrum[index + 5] * spectrum[index + 5];
-    const fourth = spectrum[index + 6] * spectrum[index + 6] + spectrum[index + 7] * spectrum[index + 7];
-    groups[group] = (first + second + (third + fourth)) * groupScale;
-    spectra[bin] += first * blockScale;
-    spectra[bin + 1] += second * blockScale;
-    spectra[bin + 2] += third * blockScale;
-    spectra[bin + 3] += fourth * blockScale;
-  }
-}
-
-/** Cuts blocks of any length into frames, and gives out a survey for each full chunk. */
+/** Cuts runs of samples of any length into blocks, and gives out a survey for each full chunk. */
 export class Surveyor {
-  private readonly frame = new Float32Array(2 * FRAME);
+  private readonly partBlock = new Float32Array(2 * BLOCK);
   private filled = 0;
   private gain = 0;
   private survey = new Survey();
   private readonly spare: Survey[] = [];
 
-  add(block: Iq): Survey[] {
+  add(samples: Iq): Survey[] {
     const full: Survey[] = [];
-    this.gain ||= 1 / (block.find((value) => value !== 0) ?? Infinity) ** 2;
-    for (let first = 0; first < sampleCount(block); ) {
-      const count = Math.min(FRAME - this.filled, sampleCount(block) - first);
-      this.frame.set(sliceIq(block, first, first + count), 2 * this.filled);
-      first += count;
-      this.filled = (this.filled + count) % FRAME;
-      if (this.filled > 0) break;
-      this.survey.add(this.frame, this.gain);
+    if (this.gain === 0) {
+      const peak = peakComponentOf(samples);
+      if (peak > 0) this.gain = peak ** -2;
+    }
+    for (let first = 0; first < sampleCount(samples); ) {
+      let block = sliceIq(samples, first, first + BLOCK - this.filled);
+      first += sampleCount(block);
+      if (sampleCount(block) < BLOCK) {
+        this.partBlock.set(block, 2 * this.filled);
+        this.filled = (this.filled + sampleCount(block)) % BLOCK;
+        if (this.filled > 0) break;
+        block = this.partBlock;
+      }
+      this.survey.add(block, this.gain);
       if (this.survey.frames * FRAME < CHUNK) continue;
       full.push(this.survey);
       this.survey = this.spare.pop() ?? new Survey();
@@ -100,12 +107,13 @@ export class Surveyor {
 
   /** Hands back a survey that has been read, for its memory to be used again. */
   recycle(survey: Survey): void {
-    survey.clear();
+    survey.frames = 0;
     this.spare.push(survey);
   }
 
   /** The survey of the whole frames since the last full chunk. */
-  get unfinished(): Survey {
+  finish(): Survey {
+    this.survey.add(sliceIq(this.partBlock, 0, this.filled), this.gain);
     return this.survey;
   }
 }

@@ -1,6 +1,6 @@
 /** A search of a time-frequency grid, at every scale and shape, for rectangles that hold more power than noise would. */
 
-/** Power over the noise's, less 1, by frame and then by bin. The bins are a power of two, and wrap round. */
+/** Power over the noise's, less 1, by frame and then by bin. The bins are a power of two up to 1024, and wrap round. */
 export interface Grid {
   readonly excess: Float32Array;
   readonly frames: number;
@@ -28,6 +28,7 @@ export interface TileSearch {
  * it. A lower power of the area prefers the whole.
  */
 const AREA_EXPONENT = 0.7;
+const MOST_BINS = 1024;
 
 /** −ln of the chance that the mean of so many exponential values is `1 + excess` times what was expected, or more. */
 export function surpriseOf(excess: number, cells: number): number {
@@ -57,63 +58,76 @@ class RowBests {
   }
 }
 
-/**
- * Slides a window of two columns along `row`, and halves the row in place for the next scale. Returns the column of the
- * largest window above `least`, or −1, and leaves that window's sum in `largest[0]`.
- */
-function slideAndHalve(row: Float32Array, columns: number, least: number, largest: Float64Array): number {
-  let best = -1;
-  let bestSum = least;
-  let previous = row[columns - 1];
+/** One pair of rows, summed. The engine makes the tightest loops over an array of the module's own. */
+const pair = new Float64Array(MOST_BINS);
+
+/** Halves the summed row in place, and says whether any two neighbouring columns held more than `least`. */
+function halveAndTest(columns: number, least: number): boolean {
+  let isAbove = false;
+  let previous = pair[columns - 1];
   for (let column = 0; column < columns; column += 2) {
-    const left = row[column];
-    const right = row[column + 1];
-    const pair = left + right;
-    if (pair > bestSum) {
-      bestSum = pair;
-      best = column;
-    }
-    if (previous + left > bestSum) {
-      bestSum = previous + left;
-      best = (column + columns - 1) % columns;
-    }
-    row[column >> 1] = pair;
+    const left = pair[column & (MOST_BINS - 1)];
+    const right = pair[(column + 1) & (MOST_BINS - 1)];
+    if (left + right > least || previous + left > least) isAbove = true;
+    pair[(column >> 1) & (MOST_BINS - 1)] = left + right;
     previous = right;
   }
-  largest[0] = bestSum;
-  return best;
+  return isAbove;
+}
+
+function sumRows({ excess, bins }: Grid, row: number): void {
+  const upper = row * bins;
+  const lower = upper + bins;
+  for (let bin = 0; bin < bins; bin++) pair[bin & (MOST_BINS - 1)] = excess[upper + bin] + excess[lower + bin];
+}
+
+/** What a tile of one length must hold, and how its sum is weighed, at each width from 2 bins up. */
+interface Widths {
+  readonly leastSums: Float64Array;
+  readonly weights: Float64Array;
+}
+
+/** The slower look at a pair of rows that is known to hold a tile: which is the best? */
+function noteBest(grid: Grid, row: number, { leastSums, weights }: Widths, bests: RowBests): void {
+  sumRows(grid, row);
+  for (let scale = 0; scale < leastSums.length; scale++) {
+    const columns = grid.bins >> scale;
+    for (let column = 0; column < columns; column++) {
+      const sum = pair[column] + pair[(column + 1) & (columns - 1)];
+      if (sum <= leastSums[scale] || sum * sum * weights[scale] <= bests.fit[row]) continue;
+      bests.fit[row] = sum * sum * weights[scale];
+      bests.bin[row] = column << scale;
+      bests.bins[row] = 2 << scale;
+    }
+    halveAndTest(columns, Infinity);
+  }
 }
 
 /** Tests every tile of two rows, each `span` frames long, and writes the sums of alternate pairs of rows to `halved`. */
 function searchScale(grid: Grid, span: number, search: TileSearch, halved: Float32Array): RowBests {
   const { excess, frames: rows, bins } = grid;
-  const leastSums: number[] = [];
-  const weights: number[] = [];
-  for (let width = 2; width <= Math.min(bins, search.maxBins); width *= 2) {
-    leastSums.push(search.threshold(2 * span, width) * 2 * span * width);
-    weights.push((2 * span * width) ** -AREA_EXPONENT);
-  }
+  const sizes = Float64Array.from({ length: Math.log2(Math.min(bins, search.maxBins)) }, (_, scale) => 2 << scale);
+  const leastSums = sizes.map((width) => search.threshold(2 * span, width) * 2 * span * width);
+  const widths = { leastSums, weights: sizes.map((width) => (2 * span * width) ** -AREA_EXPONENT) };
   const bests = new RowBests(rows - 1);
-  const pair = new Float32Array(bins);
-  const largest = new Float64Array(1);
   for (let row = 0; row < rows - 1; row++) {
+    sumRows(grid, row);
+    let scale = 0;
+    while (scale < leastSums.length && !halveAndTest(bins >> scale, leastSums[scale])) scale++;
+    if (scale < leastSums.length) noteBest(grid, row, widths, bests);
+    if ((row & 1) === 1) continue;
     const upper = row * bins;
-    for (let bin = 0; bin < bins; bin++) pair[bin] = excess[upper + bin] + excess[upper + bins + bin];
-    if (row % 2 === 0) halved.set(pair, upper >> 1);
-    for (let scale = 0; scale < leastSums.length; scale++) {
-      const column = slideAndHalve(pair, bins >> scale, leastSums[scale], largest);
-      if (column < 0 || largest[0] ** 2 * weights[scale] <= bests.fit[row]) continue;
-      bests.fit[row] = largest[0] ** 2 * weights[scale];
-      bests.bin[row] = column << scale;
-      bests.bins[row] = 2 << scale;
-    }
+    for (let bin = 0; bin < bins; bin++) halved[(upper >> 1) + bin] = excess[upper + bin] + excess[upper + bins + bin];
   }
   return bests;
 }
 
+/** Kept from call to call, since fresh memory costs as much as the search. */
+let halved = new Float32Array(0);
+
 /** Calls `visit` with the best tile above the threshold at each length and time. Tiles overlap by half. */
 export function visitTiles(grid: Grid, search: TileSearch, visit: (tile: Tile, isPeak: boolean) => void): void {
-  const halved = new Float32Array((grid.frames >> 1) * grid.bins);
+  if (halved.length < grid.excess.length / 2) halved = new Float32Array(Math.ceil(grid.excess.length / 2));
   let scaled = grid;
   for (let span = 1; scaled.frames >= 2 && 2 * span <= search.maxFrames; span *= 2) {
     const { fit, bin, bins } = searchScale(scaled, span, search, halved);

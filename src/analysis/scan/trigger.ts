@@ -1,5 +1,6 @@
 /** Marks the frames of a long recording in which something may be happening. A false mark costs only time. */
-import { extremesOf, meanOf, sumOf } from '../../dsp/statistics.js';
+import { energyOf } from '../../dsp/iq.js';
+import { meanOf, sumOf } from '../../dsp/statistics.js';
 import { type BlockSpectra, levelsOf, quietSpectrum, typicalLevel } from './floor.js';
 import {
   BINS_PER_GROUP,
@@ -18,8 +19,10 @@ const TRIGGER_SURPRISE = 16.5;
 const LEAST_EXCESS = 0.25;
 /** The floor's shape is that of the quietest of so many chunks, which outlast the longest pulse. */
 const REMEMBERED_CHUNKS = 8;
+/** The shape is measured on so many blocks at the start of each chunk. */
+const LEARNED_BLOCKS = 24;
 /** Chunks whose shapes differ by this much, about, are averaged. */
-const SHAPE_SCATTER = 0.04;
+const SHAPE_SCATTER = 0.06;
 /** The floor's level is measured over so many blocks to each side. */
 const LEVEL_REACH = 6;
 /** Stop bands, and clean recordings, count as having this share of the pass band's noise and of the peak power. */
@@ -61,7 +64,7 @@ function normalise(
   const inverse = shape.map((noise) => 1 / noise);
   const columns = inverse.length;
   for (let row = 0; row < count; row += columns) {
-    const scale = 1 / levels[Math.min(levels.length - 1, Math.floor(row / perBlock))];
+    const scale = 1 / levels[Math.min(levels.length - 1, (row / perBlock) | 0)];
     for (let column = 0; column < columns; column++) {
       out[perBlock + row + column] = power[row + column] * inverse[column] * scale - 1;
     }
@@ -93,7 +96,8 @@ export class Trigger {
 
   /** Takes a full chunk into the estimate of the floor. Chunks may be learned well before they are marked. */
   learn(survey: Survey): void {
-    this.shapes.set(quietSpectrum(spectraOf(survey)), (this.learned++ % REMEMBERED_CHUNKS) * FRAME);
+    const spectra = { ...spectraOf(survey), blocks: LEARNED_BLOCKS };
+    this.shapes.set(quietSpectrum(spectra), (this.learned++ % REMEMBERED_CHUNKS) * FRAME);
   }
 
   /** The marks start one block before the survey, and are overwritten by the next call. */
@@ -135,7 +139,7 @@ export class Trigger {
   /** Whether the floor is itself a signal of steady envelope, such as a gapless sweep too fast for the frames. */
   private isSteady(shape: Float32Array, independence: number, frames: number): boolean {
     const sample = this.envelope.subarray(STEPS_PER_BLOCK, STEPS_PER_BLOCK + Math.min(frames, 32) * STEPS_PER_FRAME);
-    const variance = meanOf(sample.map((excess) => excess * excess));
+    const variance = energyOf(sample) / sample.length;
     if (!(variance * Math.max(1, STEP * independence) < NOT_NOISE.variance)) return false;
     return sumOf(shape.toSorted(), FRAME - SPUR_BINS) < 0.5 * sumOf(shape);
   }
@@ -160,8 +164,9 @@ export class Trigger {
     const dip = (NOT_NOISE.dip - 1) * STEPS_PER_FRAME;
     if (independence < 0.25) return;
     for (let first = 0; first < count; first += FRAMES_PER_BLOCK) {
-      const [least, most] = extremesOf(sums.subarray(first, first + FRAMES_PER_BLOCK));
-      if (least < dip && most > dip / 2) marks.fill(1, first, first + FRAMES_PER_BLOCK);
+      const block = sums.subarray(first, first + FRAMES_PER_BLOCK);
+      if (block.some((sum) => sum < dip) && block.some((sum) => sum > dip / 2))
+        marks.fill(1, first, first + FRAMES_PER_BLOCK);
     }
   }
 
