@@ -1,6 +1,7 @@
 /** The detector's accuracy with the spectrum-monitoring paper's four pulses added to recordings and to noise. */
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { textTable } from '../src/cli/text-table.js';
 import type { Pulse } from '../src/compiler/pulse.js';
 import { addInto } from '../src/dsp/arithmetic.js';
 import { type Capture, dbToPower, type Iq, sampleCount, sliceIq } from '../src/dsp/iq.js';
@@ -84,4 +85,28 @@ export async function measureAccuracy(
     foundStrong: await shareMarked(trials, () => chunkWith(anyPulse(), random.uniform(6, 20))),
     foundAtZero,
   };
+}
+
+const mean = (values: readonly number[]): number => values.reduce((a, b) => a + b) / values.length;
+
+/** Returns the means over the backgrounds. Accuracy is over equal numbers of chunks with a strong pulse and with none. */
+export async function printAccuracy(
+  detector: Detector,
+  trials = 8000,
+): Promise<{ accuracy: number; foundAtZero: number }> {
+  const rows = new Map<string, number[]>();
+  for (const [name, capture] of await loadBackgrounds()) {
+    const { falseAlarms, foundStrong, foundAtZero } = await measureAccuracy(detector, name, capture, trials);
+    const faint = Object.values(foundAtZero);
+    rows.set(name, [(1 - falseAlarms + foundStrong) / 2, falseAlarms, foundStrong, mean(faint), ...faint]);
+  }
+  const all = [...rows.values()];
+  const means = all[0].map((_, column) => mean(all.map((row) => row[column])));
+  const header = ['%', 'accuracy', 'false alarms', 'found, 6–20 dB', 'found, 0 dB', ...Object.keys(PULSES)];
+  const lines = [...rows.set('mean', means)].map(([name, row]) => [
+    name,
+    ...row.map((share) => (100 * share).toFixed(2)),
+  ]);
+  console.log(textTable([header, ...lines]));
+  return { accuracy: means[0], foundAtZero: means[3] };
 }

@@ -65,7 +65,7 @@ export async function trainingSetOf(specOrFolder: string, name?: string): Promis
 const totalCount = (datasets: readonly Dataset[]): number => datasets.reduce((sum, { count }) => sum + count, 0);
 
 /** Keeps a run's examples apart from those that `dataset` and `eval` draw from the same spec, with any 32-bit seed. */
-const trainingSeed = (dataset: Dataset, seed: number): number => dataset.seed + (seed + 1) * 2 ** 32;
+export const trainingSeed = (dataset: Dataset, seed: number): number => dataset.seed + (seed + 1) * 2 ** 32;
 
 function framed({ samples, sampleRateHz, centerHz, pulses: [first] }: Omit<StoredExample, 'label'>) {
   return first && { capture: { samples, sampleRateHz, centerHz }, pulse: first.pulse, startS: first.startS };

@@ -1,20 +1,16 @@
 /** Trains a detector, ours or one of the spectrum-monitoring paper's four, on a dataset spec. */
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { InputError, UsageError } from '../../compiler/errors.js';
-import { selectDataset } from '../../compiler/select.js';
-import { loadBackgrounds } from '../../io/backgrounds.js';
-import { loadSpec } from '../../io/spec.js';
 import type { ChunkFrontEndName, DetectorDescription } from '../../model/detector/front-ends.js';
 import { detectorExamples } from '../../model/detector/training/examples.js';
 import { detectorTask } from '../../model/detector/training/networks.js';
-import { modelFolder, RECORD_FILE, readRecord } from '../../model/folder.js';
-import { hasCheckpoint, type Validation } from '../../model/training/checkpoint.js';
+import { modelFolder, readRecord } from '../../model/folder.js';
+import type { Validation } from '../../model/training/checkpoint.js';
 import type { DetectorPresetName } from '../../model/training/choices.js';
 import type { Recipe } from '../../model/training/recipe.js';
 import { loadWeights } from '../../model/training/save-model.js';
 import { trainTask } from '../../model/training/trainer.js';
-import type { TrainOptions } from './train.js';
+import { trainingSeed, trainingSetOf } from './pulses.js';
+import { recipeOf, type TrainOptions } from './train.js';
 
 export interface DetectorTrainOptions extends Omit<TrainOptions, 'preset'> {
   readonly preset: DetectorPresetName;
@@ -49,7 +45,7 @@ const PRESETS: Readonly<Record<DetectorPresetName, DetectorPreset>> = {
       clipNorm: 1,
       minutes: 10,
       heldOut: 8192,
-      reuse: 3,
+      reuse: 4,
     },
   },
   's-cnn': paperPreset('spectrogram'),
@@ -58,15 +54,10 @@ const PRESETS: Readonly<Record<DetectorPresetName, DetectorPreset>> = {
   'ap-cnn': paperPreset('amplitude-phase'),
 };
 
-const DEFAULT_SEED = 1;
-const FINE_TUNING_RATE = 0.2;
-
-function recipeOf({ recipe }: DetectorPreset, options: DetectorTrainOptions): Recipe {
-  const { optimiser = recipe.optimiser, batchSize = recipe.batchSize, weightDecay = recipe.weightDecay } = options;
-  const { heldOut = recipe.heldOut, reuse = recipe.reuse, seed = DEFAULT_SEED } = options;
-  const { steps, minutes } = options.steps === undefined && options.minutes === undefined ? recipe : options;
-  const rate = options.rate ?? recipe.rate * (options.from ? FINE_TUNING_RATE : 1);
-  return { ...recipe, optimiser, batchSize, weightDecay, heldOut, reuse, seed, steps, minutes, rate };
+function detectorRecipe({ recipe }: DetectorPreset, options: DetectorTrainOptions): Recipe {
+  const changed = recipeOf({ recipe }, { ...options, preset: undefined });
+  const steps = options.steps ?? recipe.steps;
+  return { ...changed, steps, rateCuts: recipe.rateCuts, reuse: options.reuse ?? recipe.reuse };
 }
 
 async function weightsOf(from: string, model: DetectorDescription): Promise<Map<string, Float32Array>> {
@@ -79,16 +70,14 @@ async function weightsOf(from: string, model: DetectorDescription): Promise<Map<
 /** Gives the validation of the model that it wrote. The same call again resumes a run that was cut short. */
 export async function trainDetector(spec: string, options: DetectorTrainOptions): Promise<Validation> {
   const { output, name, from, preset: presetName } = options;
-  if (existsSync(join(output, RECORD_FILE)) && !hasCheckpoint(output) && !options.force) {
-    throw new InputError(`${output} already holds a model. Choose another folder, or replace it with --force.`);
-  }
-  const { program, text } = loadSpec(spec);
-  const all = program.blocks.filter((block) => block.kind === 'dataset');
-  const datasets = name === undefined && all.length > 1 ? all : [selectDataset(program, name)];
+  const { source: set, provenance } = await trainingSetOf(spec, name);
+  if ('folder' in set) throw new InputError(`a detector trains on a spec, and ${spec} is a folder`);
   const preset = PRESETS[presetName];
-  const recipe = recipeOf(preset, options);
+  const recipe = detectorRecipe(preset, options);
   const { model } = preset;
-  const data = { frontEnd: model.frontEnd, datasets, seed: recipe.seed, backgrounds: await loadBackgrounds(datasets) };
+  // The paper's presets learn from examples as `eval` draws them, so theirs need a seed apart.
+  const seed = preset.examples ? trainingSeed(set.datasets[0], recipe.seed) : recipe.seed;
+  const data = { ...set, frontEnd: model.frontEnd, seed };
   // Made here even for the threads, so that an unfit spec is refused before anything starts.
   const make = detectorExamples(data);
   const source = options.jobs === 1 ? { make } : { worker: 'detector-examples', data };
@@ -98,7 +87,7 @@ export async function trainDetector(spec: string, options: DetectorTrainOptions)
     examples: { ...source, count: preset.examples && preset.examples + recipe.heldOut },
     recipe,
     folder: output,
-    description: { ...model, preset: presetName, from, datasets: datasets.map((dataset) => dataset.name), spec: text },
+    description: { ...model, preset: presetName, from, ...provenance },
     from: from === undefined ? undefined : await weightsOf(from, model),
   });
 }

@@ -32,7 +32,11 @@ const FINE_TUNING_RATE = 0.2;
 const HELD_OUT_SHARE = 0.1;
 
 /** `count` is undefined where every example is new. */
-export function recipeOf({ recipe, epochs }: Preset, options: Omit<TrainOptions, 'output'>, count?: number): Recipe {
+export function recipeOf(
+  { recipe, epochs }: Omit<Preset, 'model'>,
+  options: Omit<TrainOptions, 'output'>,
+  count?: number,
+): Recipe {
   const isBounded = options.steps !== undefined || options.minutes !== undefined;
   const mostHeldOut = Math.ceil(HELD_OUT_SHARE * (count ?? Infinity));
   const { batchSize = recipe.batchSize, heldOut = Math.min(recipe.heldOut, mostHeldOut) } = options;

@@ -38,6 +38,25 @@ interface Look {
 /** For a look in which no suspect counts. */
 const NO_CHANCE = -30;
 
+/** A suspect this near to a chunk's edge may be the end of a pulse or the start of some traffic. */
+const EDGE_SAMPLES = 112;
+/** Below this, it is too faint for its other half to change the answer. */
+const LEAST_DOUBT = -7;
+/** A second chance at a false alarm is worth taking only on good evidence. */
+const SURE_ON_SECOND_LOOK = 3;
+const SAME_PULSE = { samples: 208, frequency: 0.1 };
+
+/** A look that is centred on the chunk's edge, if a doubtful suspect lies there and the samples go on. */
+function secondLook({ samples, first }: Look, { logOdds, radar, sample, frequency }: Detection): Look | undefined {
+  const edge = sample - first < CHUNK_SAMPLES / 2 ? first : first + CHUNK_SAMPLES;
+  const hasRoom = edge >= CHUNK_SAMPLES / 2 && edge + CHUNK_SAMPLES / 2 <= sampleCount(samples);
+  if (radar || logOdds < LEAST_DOUBT || Math.abs(sample - edge) > EDGE_SAMPLES || !hasRoom) return undefined;
+  const counts = (otherSample: number, otherFrequency: number): boolean =>
+    Math.abs(otherSample - sample) <= SAME_PULSE.samples &&
+    Math.abs(otherFrequency - frequency) <= SAME_PULSE.frequency;
+  return { samples, first: edge - CHUNK_SAMPLES / 2, counts };
+}
+
 function detectionOf(logOdds: number, sample: number, frequency: number): Detection {
   return { p: 1 / (1 + Math.exp(-logOdds)), logOdds, radar: logOdds >= 0, sample, frequency };
 }
@@ -73,7 +92,17 @@ export class Detector {
         else looks.push({ samples, first: latestStart, counts: (sample) => !this.locates || sample >= start });
       }
     }
-    return this.judge(looks);
+    const detections = await this.judge(looks);
+    if (!this.locates) return detections;
+    const doubts = looks.flatMap((look, index) => {
+      const again = secondLook(look, detections[index]);
+      return again ? [{ index, again }] : [];
+    });
+    for (const [at, { logOdds }] of (await this.judge(doubts.map(({ again }) => again))).entries()) {
+      const { sample, frequency } = detections[doubts[at].index];
+      if (logOdds >= SURE_ON_SECOND_LOOK) detections[doubts[at].index] = detectionOf(logOdds, sample, frequency);
+    }
+    return detections;
   }
 
   close(): Promise<void> {

@@ -30,7 +30,14 @@ function writeEnvelope(middle: number, scale: number, out: Float32Array, first: 
 const sums = new Float64Array(8);
 
 function addRun(from: number, to: number): void {
-  let [power, powerSquared, stepRe, stepIm, bendRe, bendIm, squareRe, squareIm] = [0, 0, 0, 0, 0, 0, 0, 0];
+  let power = 0;
+  let powerSquared = 0;
+  let stepRe = 0;
+  let stepIm = 0;
+  let bendRe = 0;
+  let bendIm = 0;
+  let squareRe = 0;
+  let squareIm = 0;
   const start = Math.max(1, from);
   const end = Math.min(CHUNK_SAMPLES - 1, to);
   if (start >= end) return;

@@ -27,8 +27,8 @@ function tonePower(samples: Iq, frequency: number): number {
   return (re * re + im * im) / (samples.length / 2) ** 2;
 }
 
-/** Whether a tone near the frequency runs into the chunk at `first` from the one before, and fills it. */
-function toneGoesOn(samples: Iq, first: number, near: number): boolean {
+/** Whether a tone near the frequency, which `earlier` lacks, runs into the chunk at `first` and fills it. */
+function toneGoesOn(samples: Iq, first: number, near: number, earlier: Iq): boolean {
   const chunk = sliceIq(samples, first, first + CHUNK_SAMPLES);
   if (chunk.length < 2 * CHUNK_SAMPLES || first < EDGE_SAMPLES) return false;
   const spectrum = powerOf(spectrumOf(chunk));
@@ -40,23 +40,27 @@ function toneGoesOn(samples: Iq, first: number, near: number): boolean {
   }
   const power = (at(peak - 1) + at(peak) + at(peak + 1)) / CHUNK_SAMPLES ** 2;
   if (!(power > (LEAST_SHARE * energyOf(chunk)) / CHUNK_SAMPLES)) return false;
-  const isThereUpTo = (end: number): boolean =>
-    tonePower(sliceIq(samples, end - EDGE_SAMPLES, end), peak / CHUNK_SAMPLES) > LEAST_STEADINESS ** 2 * power;
-  return isThereUpTo(first) && isThereUpTo(first + CHUNK_SAMPLES);
+  const isIn = (part: Iq): boolean => tonePower(part, peak / CHUNK_SAMPLES) > LEAST_STEADINESS ** 2 * power;
+  const ends = [first, first + CHUNK_SAMPLES].map((end) => sliceIq(samples, end - EDGE_SAMPLES, end));
+  return ends.every(isIn) && !isIn(earlier);
 }
 
 /** Takes one recording's detections in order. */
 export class ToneFollower {
   private onset: Detection | undefined;
   private followed = 0;
+  /** Samples from before the pulse began, in which a spur would show. */
+  private readonly earlier = new Float32Array(2 * EDGE_SAMPLES);
 
   /** The detection of the chunk at `first`, raised to that of the pulse's start if the same tone fills it. */
   follow(detection: Detection, samples: Iq, first: number): Detection {
     const { onset } = this;
     if (detection.radar) {
+      const from = Math.max(0, first - CHUNK_SAMPLES / 2);
+      if (!onset) this.earlier.set(sliceIq(samples, from, from + EDGE_SAMPLES));
       this.onset = detection;
       this.followed = 0;
-    } else if (onset && this.followed++ < MAX_CHUNKS && toneGoesOn(samples, first, onset.frequency)) {
+    } else if (onset && this.followed++ < MAX_CHUNKS && toneGoesOn(samples, first, onset.frequency, this.earlier)) {
       return { ...onset, sample: first + CHUNK_SAMPLES / 2 };
     } else this.onset = undefined;
     return detection;

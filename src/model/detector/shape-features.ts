@@ -1,6 +1,6 @@
 /** What the spectrogram shows around a suspect: its own shape, and whether its frequency or its moment is just busy. */
 import { amplitude, level, within } from './levels.js';
-import { BINS, FRAMES, type Suspect, survey } from './survey.js';
+import { BIN_MASK, BINS, FRAMES, type Suspect, survey } from './survey.js';
 
 /** 19 µs by 8 MHz at 20 MS/s, which holds a 10 µs pulse or a 4 MHz chirp from whichever end it was caught. */
 const FRAMES_BEFORE = 11;
@@ -9,8 +9,7 @@ const BINS_ASIDE = 5;
 const PATCH_BINS = 2 * BINS_ASIDE + 1;
 /** Beyond the patch, each way, time is summed up in zones that end this many frames out. */
 const ZONE_ENDS = [6, 18, FRAMES];
-const BIN_MASK = BINS - 1;
-const CONTRASTS = 14;
+const CONTRASTS = 16;
 
 export const SHAPE_FEATURES = PATCH_FRAMES * (PATCH_BINS + 1) + 2 * 3 * ZONE_ENDS.length + 2 * BINS + 5 + CONTRASTS;
 
@@ -103,11 +102,13 @@ function writeContrasts(suspect: Suspect, scale: number, out: Float32Array, firs
   out[at++] = contrast((rest * scale) / (2 * (BINS - 3)));
   out[at++] = contrast(expectedPower(suspect, 1) * scale);
 
-  // The strongest cell elsewhere, beyond a short pulse's reach and beyond a long one's.
+  // The strongest cell elsewhere and the strongest at this frequency, beyond a short pulse's reach and beyond a long one's.
   let near = 0;
   let far = 0;
   let farSum = 0;
   let farCount = 0;
+  let nearTwin = 0;
+  let farTwin = 0;
   let nearWhitened = 0;
   let farWhitened = 0;
   for (let row = 0; row < FRAMES - 1; row++) {
@@ -115,12 +116,17 @@ function writeContrasts(suspect: Suspect, scale: number, out: Float32Array, firs
     if (apart <= 3) continue;
     if (loudest[row] > near) near = loudest[row];
     if (unusual[row] > nearWhitened) nearWhitened = unusual[row];
+    const twin = power[row * BINS + bin] + power[(row + 1) * BINS + bin];
+    if (twin > nearTwin) nearTwin = twin;
     if (apart <= PATCH_FRAMES / 2) continue;
+    if (twin > farTwin) farTwin = twin;
     if (loudest[row] > far) far = loudest[row];
     if (unusual[row] > farWhitened) farWhitened = unusual[row];
     farSum += loudest[row];
     farCount++;
   }
+  out[at++] = contrast((nearTwin * scale) / 8);
+  out[at++] = contrast((farTwin * scale) / 8);
   out[at++] = contrast((near * scale) / 8);
   out[at++] = contrast((far * scale) / 8);
   out[at++] = contrast((farSum * scale) / (8 * farCount));

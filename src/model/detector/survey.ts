@@ -1,10 +1,12 @@
 /** The first look at a chunk: a coarse spectrogram, and the three places in it where a pulse is most likely. */
-import { fft } from '../../dsp/fft.js';
+
 import type { Iq } from '../../dsp/iq.js';
+import { writePower32 } from '../../dsp/power-32.js';
 
 export const CHUNK_SAMPLES = 1024;
 /** 1.6 µs at 20 MS/s: about a short pulse, a run of equal chips, or the time that a chirp spends in one bin. */
 export const BINS = 32;
+export const BIN_MASK = BINS - 1;
 export const HOP = BINS / 2;
 export const FRAMES = CHUNK_SAMPLES / HOP - 1;
 export const SUSPECTS = 3;
@@ -104,31 +106,18 @@ function normalise(chunk: Iq): void {
   }
 }
 
-const spectrum = new Float32Array(2 * BINS);
-const blockPowers = new Float32Array(LEVEL_BLOCKS * BINS);
 const binBlocks = new Float32Array(LEVEL_BLOCKS);
 
 function transform(): void {
-  blockPowers.fill(0);
   for (let frame = 0; frame < FRAMES; frame++) {
-    const first = 2 * HOP * frame;
-    for (let index = 0; index < BINS; index++) {
-      spectrum[2 * index] = samples[first + 2 * index] * WINDOW[index];
-      spectrum[2 * index + 1] = samples[first + 2 * index + 1] * WINDOW[index];
-    }
-    fft(spectrum);
-    const block = Math.floor(frame / FRAMES_PER_LEVEL_BLOCK) * BINS;
-    let total = 0;
-    for (let bin = 0; bin < BINS; bin++) {
-      const cell = spectrum[2 * bin] * spectrum[2 * bin] + spectrum[2 * bin + 1] * spectrum[2 * bin + 1] + FLOOR;
-      power[frame * BINS + bin] = cell;
-      blockPowers[block + bin] += cell;
-      total += cell;
-    }
-    frameTotals[frame] = total;
+    frameTotals[frame] = writePower32(samples, HOP * frame, WINDOW, FLOOR, power, frame * BINS);
   }
   for (let bin = 0; bin < BINS; bin++) {
-    for (let block = 0; block < LEVEL_BLOCKS; block++) binBlocks[block] = blockPowers[block * BINS + bin];
+    for (let block = 0, cell = bin; block < LEVEL_BLOCKS; block++) {
+      let sum = 0;
+      for (let left = FRAMES_PER_LEVEL_BLOCK; left > 0; left--, cell += BINS) sum += power[cell];
+      binBlocks[block] = sum;
+    }
     binLevels[bin] = medianOf(binBlocks) / FRAMES_PER_LEVEL_BLOCK;
   }
 }
@@ -148,7 +137,6 @@ function rankCells(): void {
     for (let bin = 0, cell = frame * BINS; bin < BINS; bin++, cell++) {
       const pair = power[cell] + power[cell + BINS];
       const whitened = pair * whitening[bin];
-      whitenedTotal += whitened;
       if (pair > loudestPower) {
         loudestPower = pair;
         loudestBin = bin;
@@ -157,6 +145,7 @@ function rankCells(): void {
         unusualPower = whitened;
         unusualBin = bin;
       }
+      whitenedTotal += whitened;
     }
     loudest.scores[frame] = loudestPower;
     loudest.bins[frame] = loudestBin;
@@ -172,7 +161,6 @@ const STRIDE_FRAMES = 4;
 const STRIDES = Math.floor((FRAMES - 1) / STRIDE_FRAMES);
 /** Bins a stride by which a track may drift either way, which spans chirps of up to 0.5 MHz/µs. */
 const DRIFT_BINS = 2;
-const BIN_MASK = BINS - 1;
 const strides = new Float32Array(STRIDES * BINS);
 
 /** A pulse that is too faint for any one cell still raises the sum along its track. */

@@ -31,7 +31,13 @@ function interpolatePower(watches: readonly Watch[], place: Place): number | nul
 }
 
 /** A grid over everywhere that a sensor can close, with `size` nearly square cells along its longer side. */
-export function mapOf(store: Store, { lowHz, highHz }: Channel, at: number, size: number): EnvironmentMap {
+export function mapOf(
+  store: Store,
+  { lowHz, highHz }: Channel,
+  past: number | undefined,
+  size: number,
+): EnvironmentMap {
+  const at = past ?? store.now();
   const channel = { lowHz, highHz };
   const reaches = listSensors(store, at).map((sensor) => ({ ...sensor, rangeM: sensor.rangeM + store.policy.marginM }));
   const bounds = reaches.length > 0 ? boundsOf(reaches) : WHOLE_WORLD;
@@ -40,7 +46,7 @@ export function mapOf(store: Store, { lowHz, highHz }: Channel, at: number, size
   const widthM = (east - west) * metresPerDegreeEast((north + south) / 2);
   const [rows, columns] = [heightM, widthM].map((sideM) => Math.ceil(size * (sideM / Math.max(heightM, widthM))));
 
-  const evidence = evidenceAt(store, at);
+  const evidence = evidenceAt(store, past);
   const cells = Array.from({ length: rows }, (_, row) => {
     const latitude = north - ((row + 0.5) * (north - south)) / rows;
     const reachesRow = (area: Disc & Channel): boolean =>
@@ -54,7 +60,7 @@ export function mapOf(store: Store, { lowHz, highHz }: Channel, at: number, size
   return { at, ...channel, ...bounds, cells };
 }
 
-/** Each channel that was watched or closed in `slotCount` slots that end just after `to`. */
+/** Each channel that was watched or closed in `slotCount` slots, each of whole seconds, that end just after `to`. */
 export function timelineOf({ database }: Store, to: number, slotMs: number, slotCount: number): Timeline {
   // Slots are aligned to the clock, so that one does not change as time moves on.
   const end = (Math.floor(to / slotMs) + 1) * slotMs;
@@ -66,8 +72,8 @@ export function timelineOf({ database }: Store, to: number, slotMs: number, slot
     return row;
   };
   const slots = database.all<Channel & { slot: number; radar: number; powerDb: number | null }>(
-    `SELECT lowHz, highHz, CAST((endedAt - :from) / :slotMs AS INTEGER) AS slot, max(radar) AS radar, max(powerDb) AS powerDb
-     FROM reports WHERE endedAt >= :from AND endedAt < :end GROUP BY lowHz, highHz, slot`,
+    `SELECT lowHz, highHz, CAST((startsAt - :from) / :slotMs AS INTEGER) AS slot, max(radar) AS radar, max(powerDb) AS powerDb
+     FROM seconds WHERE startsAt >= :from AND startsAt < :end GROUP BY lowHz, highHz, slot`,
     { from, end, slotMs },
   );
   for (const { slot, radar, powerDb, ...channel } of slots)

@@ -1,6 +1,6 @@
 /** What is known at one moment, and the one rule that turns it into a channel's status at a place. */
-import { type Disc, holds } from '../geography.js';
-import type { Availability, Channel, Spot } from '../protocol.js';
+import { type Disc, holds, METRES_PER_DEGREE } from '../geography.js';
+import type { Availability, Channel, Place, Spot } from '../protocol.js';
 import type { Store } from './store.js';
 
 /** A sensor's word on one channel, which holds until its latest report goes stale. */
@@ -25,7 +25,27 @@ export function overlaps(first: Channel, second: Channel): boolean {
   return first.lowHz < second.highHz && second.lowHz < first.highHz;
 }
 
-export function evidenceAt({ database, policy, now }: Store, at: number): Evidence {
+/** The present evidence. Given a place, it leaves out most of what cannot bear on it. */
+export function evidenceNow({ database, policy, now }: Store, near?: Place): Evidence {
+  const isNear = `(:latitude IS NULL OR abs(latitude - :latitude) * ${METRES_PER_DEGREE} <= rangeM + 1)`;
+  const parameters = { now: now(), latitude: near?.latitude ?? null };
+  const watches = database.all<Watch>(
+    `SELECT sensor, latitude, longitude, rangeM, lowHz, highHz, endedAt + :freshMs AS endsAt, powerDb
+     FROM accounts CROSS JOIN watches ON accounts.id = sensor
+     WHERE role = 'sensor' AND tokenHash IS NOT NULL AND ${isNear} AND endedAt > :now - :freshMs AND endedAt <= :now`,
+    { ...parameters, freshMs: Math.round(1000 * policy.freshS) },
+  );
+  // Whenever they began, so that setting the clock back opens no channel.
+  return {
+    watches,
+    closures: database.all<Closure>(`SELECT * FROM closures WHERE endsAt > :now AND ${isNear}`, parameters),
+  };
+}
+
+/** The evidence at a past moment, or now. */
+export function evidenceAt(store: Store, at: number | undefined): Evidence {
+  if (at === undefined) return evidenceNow(store);
+  const { database, policy } = store;
   // Beside max(), SQLite takes the other columns from the row that holds the maximum.
   const watches = database.all<Watch>(
     `SELECT sensor, latitude, longitude, rangeM, lowHz, highHz, max(endedAt) + :freshMs AS endsAt, powerDb
@@ -34,12 +54,10 @@ export function evidenceAt({ database, policy, now }: Store, at: number): Eviden
      GROUP BY sensor, lowHz, highHz`,
     { at, freshMs: Math.round(1000 * policy.freshS) },
   );
-  // A closure that starts after the present means that our clock was set back, and it still holds.
-  const closures = database.all<Closure>(
-    'SELECT * FROM closures WHERE endsAt > :at AND (startsAt <= :at OR startsAt > :now)',
-    { at, now: now() },
-  );
-  return { watches, closures };
+  return {
+    watches,
+    closures: database.all<Closure>('SELECT * FROM closures WHERE endsAt > :at AND startsAt <= :at', { at }),
+  };
 }
 
 /** Until when the watches leave no part of the channel unwatched, or undefined if they already do. */

@@ -1,7 +1,7 @@
 /** Secondary users' leave to transmit: granted, denied, and ended. A grant that has ended never comes back. */
 import { HTTPException } from 'hono/http-exception';
 import type { Account, Availability, Grant, Lease, Spot } from '../protocol.js';
-import { affects, availabilityOf, type Closure, evidenceAt } from './evidence.js';
+import { affects, availabilityOf, type Closure, evidenceNow } from './evidence.js';
 import type { Store } from './store.js';
 
 export const MAX_GRANTS_PER_USER = 1000;
@@ -35,7 +35,7 @@ export function reviewGrants(store: Store): void {
   store.database.transaction(() => {
     const grants = grantsInForce(store);
     if (grants.length === 0) return;
-    const evidence = evidenceAt(store, store.now());
+    const evidence = evidenceNow(store);
     for (const grant of grants) review(store, grant, availabilityOf(evidence, grant));
   });
 }
@@ -60,7 +60,7 @@ export function requestGrant(store: Store, user: Account, request: Spot & { dura
     }
     const { durationS, ...spot } = request;
     const now = store.now();
-    const availability = availabilityOf(evidenceAt(store, now), spot);
+    const availability = availabilityOf(evidenceNow(store, spot), spot);
     const reason = REASONS[availability.status];
     const decision = {
       ...spot,
@@ -87,7 +87,7 @@ export function readGrant(store: Store, reader: Account, id: number): Lease {
     });
     if (!grant) throw new HTTPException(404, { message: 'there is no such grant' });
     if (grant.state !== 'granted') return { ...grant, transmitForS: 0 };
-    return review(store, grant, availabilityOf(evidenceAt(store, store.now()), grant));
+    return review(store, grant, availabilityOf(evidenceNow(store, grant), grant));
   });
 }
 

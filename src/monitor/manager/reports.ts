@@ -1,6 +1,6 @@
 /** Taking sensors' reports. A report, the closure that it causes and the revocations are one transaction. */
 import type { Disc } from '../geography.js';
-import type { Account, Channel, ReportBatch, Sensor } from '../protocol.js';
+import type { Account, Channel, Report, ReportBatch, Sensor } from '../protocol.js';
 import type { Closure } from './evidence.js';
 import { revokeWithin } from './grants.js';
 import type { Store } from './store.js';
@@ -38,6 +38,21 @@ function closeChannel(
   return closure;
 }
 
+function digest({ database, now }: Store, sensor: string, report: Report, vouches: boolean): void {
+  const { lowHz, highHz, endedAt, powerDb, radar } = report;
+  database.run(
+    `INSERT INTO seconds VALUES (:startsAt, :lowHz, :highHz, :radar, :powerDb) ON CONFLICT DO UPDATE
+     SET radar = max(radar, :radar), powerDb = coalesce(max(powerDb, :powerDb), powerDb, :powerDb)`,
+    { startsAt: 1000 * Math.floor(endedAt / 1000), lowHz, highHz, radar: Number(radar), powerDb },
+  );
+  if (!vouches) return;
+  database.run(
+    `INSERT INTO watches VALUES (:sensor, :lowHz, :highHz, :endedAt, :powerDb) ON CONFLICT DO UPDATE
+     SET endedAt = :endedAt, powerDb = :powerDb WHERE endedAt <= :endedAt OR endedAt > :now`,
+    { sensor, lowHz, highHz, endedAt, powerDb, now: now() },
+  );
+}
+
 /** Stores the reports that are new, and returns how many were. */
 export function takeReports(store: Store, sensor: Account, { sentAt, reports }: ReportBatch): number {
   const { database } = store;
@@ -65,6 +80,7 @@ export function takeReports(store: Store, sensor: Account, { sentAt, reports }: 
         },
       );
       stored += isNew;
+      if (isNew) digest(store, sensor.id, { ...report, endedAt }, vouches);
       if (!isNew || !report.radar || !sensor.site) continue;
       lastClosures.set(
         `${report.lowHz} ${report.highHz}`,

@@ -15,14 +15,14 @@ import {
   Timeline,
 } from '../protocol.js';
 import { mapOf, timelineOf } from './environment-map.js';
-import { availabilityOf, evidenceAt } from './evidence.js';
+import { availabilityOf, evidenceNow } from './evidence.js';
 import { listGrants, readGrant, requestGrant, withdrawGrant } from './grants.js';
 import { currentModel } from './models.js';
 import { listSensors, takeReports } from './reports.js';
 import { type Api, fromText, json, jsonBody, openTo, PROBLEMS, WATCHERS } from './route-kit.js';
 
-/** One request reads every report in its span, and no report is taken meanwhile, so the span is bounded. */
-const MAX_TIMELINE_S = 3600;
+/** A request reads each second of each channel, and no report is taken meanwhile, so its span is bounded. */
+const MAX_TIMELINE_S = 86_400;
 const count = (most: number, usual: number) => fromText(z.int().min(1).max(most)).default(usual);
 export const MOMENT = fromText(Grant.shape.requestedAt).optional().describe('In ms since 1970; the default is now');
 export const CHANNEL_QUERY = { lowHz: fromText(Channel.shape.lowHz), highHz: fromText(Channel.shape.highHz) };
@@ -69,7 +69,7 @@ export function addMapRoutes(api: Api): void {
       responses: { 200: json(EnvironmentMap, 'The map, with `size` cells along its longer side'), ...PROBLEMS },
     },
     (context) => {
-      const { at = store.now(), size, ...channel } = context.req.valid('query');
+      const { at, size, ...channel } = context.req.valid('query');
       checkOrder(channel);
       return context.json(mapOf(store, channel, at, size), 200);
     },
@@ -84,7 +84,8 @@ export function addMapRoutes(api: Api): void {
     },
     (context) => {
       const { to = store.now(), spanS, slots } = context.req.valid('query');
-      return context.json(timelineOf(store, to, Math.ceil((1000 * spanS) / slots), slots), 200);
+      const slotS = Math.ceil(spanS / slots);
+      return context.json(timelineOf(store, to, 1000 * slotS, Math.ceil(spanS / slotS)), 200);
     },
   );
   const placeQuery = { latitude: fromText(Place.shape.latitude), longitude: fromText(Place.shape.longitude) };
@@ -100,7 +101,7 @@ export function addMapRoutes(api: Api): void {
     (context) => {
       const spot = context.req.valid('query');
       checkOrder(spot);
-      return context.json(availabilityOf(evidenceAt(store, store.now()), spot), 200);
+      return context.json(availabilityOf(evidenceNow(store, spot), spot), 200);
     },
   );
 }

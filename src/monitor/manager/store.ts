@@ -32,6 +32,16 @@ const SCHEMA: Schema = {
      CREATE INDEX reportsByTime ON reports (endedAt);
      CREATE INDEX reportsBySensor ON reports (sensor, endedAt);
 
+     -- Two digests of the reports, so that a decision or a timeline costs the same however many there are.
+     CREATE TABLE watches (
+       sensor TEXT REFERENCES accounts, lowHz REAL, highHz REAL, endedAt INTEGER NOT NULL, powerDb REAL NOT NULL,
+       PRIMARY KEY (sensor, lowHz, highHz)
+     ) STRICT;
+     CREATE TABLE seconds (
+       startsAt INTEGER, lowHz REAL, highHz REAL, radar INTEGER NOT NULL, powerDb REAL,
+       PRIMARY KEY (startsAt, lowHz, highHz)
+     ) STRICT;
+
      CREATE TABLE closures (
        sensor TEXT NOT NULL REFERENCES accounts, latitude REAL NOT NULL, longitude REAL NOT NULL, rangeM REAL NOT NULL,
        lowHz REAL NOT NULL, highHz REAL NOT NULL, startsAt INTEGER NOT NULL, endsAt INTEGER NOT NULL
@@ -62,10 +72,12 @@ const MAX_ROWS_FORGOTTEN = 5000;
 
 /** Deletes history that is older than the policy keeps. */
 export function forgetOldHistory({ database, policy, now }: Store): void {
-  const before = now() - 1000 * policy.keepS;
+  const before = now() - 1000 * Math.max(policy.keepS, policy.freshS);
   const expired = {
     // A report that arrived late is kept for the full time, or a repeat of it would be counted again.
     reports: 'endedAt < :before AND receivedAt < :before',
+    watches: 'endedAt < :before',
+    seconds: 'startsAt < :before',
     closures: 'endsAt < :before',
     grants: "endsAt < :before AND state <> 'granted'",
   };

@@ -67,7 +67,7 @@ export function panelsOf(store: Store, selection: Selection): Record<string, str
   const slotCount = Math.min(MAX_SLOTS, spanS);
   // A past moment stays in the middle of the timeline once the present has moved on.
   const timeline = timelineOf(store, Math.min(now, at + 500 * spanS), (1000 * spanS) / slotCount, slotCount);
-  const evidence = evidenceAt(store, at);
+  const evidence = evidenceAt(store, selection.at);
   const sensors = listSensors(store, at);
   const { inForce, grants } = grantsAsAt(store, at, MAX_GRANTS_SHOWN);
   const shades = new Shades(
@@ -95,7 +95,7 @@ export function panelsOf(store: Store, selection: Selection): Record<string, str
     channels: html`${tabs}`,
     map:
       shown && sensors.length > 0
-        ? mapView({ map: mapOf(store, shown, at, MAP_SIZE), evidence, sensors, grants, shades })
+        ? mapView({ map: mapOf(store, shown, selection.at, MAP_SIZE), evidence, sensors, grants, shades })
         : note(html`No reports yet. Register a sensor with <code>sig2text monitor add sensor</code>, then start it.`),
     scale: shown ? shades.legend() : html``,
     timeline: shown ? timelineView(timeline, shades, at) : note('No channel was watched in this time.'),

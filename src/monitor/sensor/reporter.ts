@@ -22,7 +22,7 @@ export class Reporter {
   private wasRadar = false;
 
   constructor(
-    private readonly receiver: Receiver,
+    private readonly receiver: Receiver & { readonly oneSided?: boolean },
     private readonly send: (report: Report) => void,
   ) {}
 
@@ -46,7 +46,7 @@ export class Reporter {
   report(): void {
     const { energy, samples, startedAt, ...counts } = this.tally;
     if (counts.chunks === 0) return;
-    const { centerHz, sampleRateHz } = this.receiver;
+    const { centerHz, sampleRateHz, oneSided } = this.receiver;
     this.tally = emptyTally();
     this.wasRadar = counts.radar;
     this.send({
@@ -54,7 +54,7 @@ export class Reporter {
       // The clock may have been set back in between.
       startedAt: Math.min(startedAt, counts.endedAt),
       ...counts,
-      lowHz: Math.max(0, centerHz - sampleRateHz / 2),
+      lowHz: oneSided ? centerHz : Math.max(0, centerHz - sampleRateHz / 2),
       highHz: centerHz + sampleRateHz / 2,
       powerDb: energy > 0 ? Math.round(10 * powerToDb(energy / samples)) / 10 : null,
     });

@@ -15,6 +15,8 @@ import { Uplink } from './uplink.js';
 export interface Feed extends Receiver {
   /** Undefined for a live stream. Anything else is played no faster than it was recorded. */
   readonly sampleCount?: number;
+  /** Whether it holds nothing below its centre, as with real samples. */
+  readonly oneSided?: boolean;
   blocks(): AsyncIterable<Iq>;
 }
 

@@ -18,6 +18,8 @@ import { colour, colourInTwoParts, digitise, keepOneSide } from './receiver.js';
 const { CANVAS_SAMPLES, MARGIN, meanPowerOf } = clutter;
 /** False alarms must be a hundred times rarer than misses, so most chunks have no radar. */
 const RADAR_SHARE = 0.35;
+/** A cell that is blotchy is so all day, so false alarms on blotches must be as rare as on anything else. */
+const BLOTCHY_COST = 3;
 /** Interference is slow to make, so each stretch serves many chunks, each cut and cluttered in its own way. */
 const STRETCH_SAMPLES = 8192;
 const CHUNKS_PER_STRETCH = 64;
@@ -101,17 +103,17 @@ export class TrainingChunks {
   }
 
   /** The samples last until the next call. They depend only on the spec, the seed and the index. */
-  draw(index: number): { samples: Iq; pulse?: AddedPulse } {
+  draw(index: number): { samples: Iq; pulse?: AddedPulse; cost: number } {
     const random = new Random(this.seed, index, 0);
     const samples = sliceIq(this.canvas, MARGIN, MARGIN + CHUNK_SAMPLES);
-    this.paintBackground(index, random);
+    const alarmCost = this.paintBackground(index, random);
     const powers = clutter.blockPowersOf(samples, 64);
     const floorPower = Math.min(...powers);
     const hasRadar = random.uniform() < RADAR_SHARE;
     const pulse = hasRadar ? this.addPulse(samples, Math.max(...powers), index, random) : undefined;
     digitise(samples, floorPower, Math.sqrt(pulse?.power ?? Infinity), random);
     if (random.uniform() < 0.02) for (let at = 1; at < samples.length; at += 2) samples[at] = 0;
-    return { samples, pulse };
+    return { samples, pulse, cost: pulse?.missCost ?? alarmCost };
   }
 
   private stretch(number: number): Iq {
@@ -125,19 +127,21 @@ export class TrainingChunks {
     return samples;
   }
 
-  private paintBackground(index: number, random: Random): void {
+  /** Returns what a false alarm on it costs. */
+  private paintBackground(index: number, random: Random): number {
     const { canvas } = this;
     const sometimes = (chance: number): boolean => random.uniform() < chance;
     if (sometimes(0.015)) {
       canvas.fill(0);
-      return;
+      return 1;
     }
     const stretch = this.stretch(Math.floor(index / CHUNKS_PER_STRETCH) + random.integer(0, STRETCHES_IN_USE - 1));
     const first = random.integer(0, STRETCH_SAMPLES - CANVAS_SAMPLES);
     canvas.set(sliceIq(stretch, first, first + CANVAS_SAMPLES));
     if (sometimes(0.5)) for (let at = 1; at < canvas.length; at += 2) canvas[at] = -canvas[at];
     // Reshaping a stretch that is mostly a carrier's leakage would make a pulse of it.
-    if (clutter.toneShareOf(canvas) < 0.25) {
+    const isPliable = clutter.toneShareOf(canvas) < 0.25;
+    if (isPliable) {
       if (sometimes(0.2)) clutter.swell(canvas, random);
       if (sometimes(0.05)) clutter.repeatBriefly(canvas, random);
       if (sometimes(0.2)) clutter.stepGain(canvas, random);
@@ -148,15 +152,17 @@ export class TrainingChunks {
     const power = meanPowerOf(canvas);
     const around = (leastDb: number, mostDb: number): number => power * dbToPower(random.uniform(leastDb, mostDb));
     if (sometimes(0.15)) clutter.addAllocations(canvas, around(-14, sometimes(0.25) ? 25 : 5), random);
-    if (sometimes(0.14)) clutter.addBlotches(canvas, around(-6, 10), random);
+    const isBlotchy = sometimes(0.18);
+    if (isBlotchy) clutter.addBlotches(canvas, around(-4, 10), random);
     if (sometimes(0.04)) clutter.addKeyedCarrier(canvas, around(-12, 30), random);
     if (sometimes(0.04)) clutter.addSpreadCarrier(canvas, around(-6, 35), random);
     if (sometimes(0.06)) clutter.addClicks(canvas, around(0, 30), random);
-    if (sometimes(0.5)) (sometimes(0.2) ? colourInTwoParts : colour)(canvas, random);
+    if (sometimes(0.5)) (isPliable && sometimes(0.25) ? colourInTwoParts : colour)(canvas, random);
     if (sometimes(0.4)) random.addNoise(canvas, around(sometimes(0.5) ? -50 : -15, 0));
     if (sometimes(0.05)) clutter.addFlicker(canvas, around(-25, 5), random);
     for (let chance = 0.15; sometimes(chance); chance = 0.4) clutter.addSpur(canvas, around(-25, 20), random);
     if (sometimes(0.02)) keepOneSide(canvas);
+    return isBlotchy ? BLOTCHY_COST : 1;
   }
 
   private addPulse(chunk: Iq, loudestPower: number, index: number, random: Random): AddedPulse {

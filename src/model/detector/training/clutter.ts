@@ -113,10 +113,14 @@ export function addLeakage(canvas: Iq, random: Random): void {
   addScratch(canvas, span);
 }
 
-function addBand(centre: number, width: number, power: number, random: Random): void {
+function addBand(centre: number, width: number, power: number, random: Random, spacing = 1): void {
   const bins = Math.max(3, Math.round(width * CANVAS_SAMPLES));
-  const deviation = Math.sqrt(power / (2 * bins));
-  for (let bin = Math.round(centre * CANVAS_SAMPLES - bins / 2), left = bins; left > 0; bin++, left--) {
+  const deviation = Math.sqrt((power * spacing) / (2 * bins));
+  for (
+    let bin = Math.round(centre * CANVAS_SAMPLES - bins / 2), left = bins;
+    left > 0;
+    bin += spacing, left -= spacing
+  ) {
     const at = 2 * ((bin + 2 * CANVAS_SAMPLES) % CANVAS_SAMPLES);
     scratch[at] += deviation * random.normal();
     scratch[at + 1] += deviation * random.normal();
@@ -140,16 +144,18 @@ export function addAllocations(canvas: Iq, power: number, random: Random): void 
  */
 export function addBlotches(canvas: Iq, power: number, random: Random): void {
   const span = drawSpan(random);
-  const period = random.logUniform(150, 900);
+  // Reference signals take every sixth subcarrier, and two antennas' sets beat at half the rate at which they repeat.
+  const spacing = random.pick([1, 1, 4, 6, 6, 8]);
+  const period = spacing > 1 ? (2 * CANVAS_SAMPLES) / spacing : random.logUniform(150, 900);
   const timing = random.uniform();
   const bands = random.integer(2, 5);
   for (let band = 0; band <= bands; band++) {
     scratch.fill(0);
     const width = band === 0 ? random.uniform(0.5, 0.95) : random.logUniform(0.03, 0.2);
-    const share = dbToPower(band === 0 ? random.uniform(-8, 2) : random.uniform(-10, 0));
-    addBand(band === 0 ? 0 : random.uniform(-0.45, 0.45), width, power * share, random);
+    const share = dbToPower(band === 0 ? random.uniform(-8, 1) : random.uniform(-8, 0));
+    addBand(band === 0 ? 0 : random.uniform(-0.45, 0.45), width, power * share, random, spacing);
     inverseFft(scratch);
-    writeTone(turning, 1 / period, timing + random.uniform(0, 0.4), random.uniform(0.1, band === 0 ? 0.4 : 0.9));
+    writeTone(turning, 1 / period, timing + random.uniform(0, 0.4), random.uniform(0.2, band === 0 ? 0.5 : 1));
     for (let at = 0; at < scratch.length; at += 2) {
       scratch[at] *= 1 + turning[at];
       scratch[at + 1] *= 1 + turning[at];

@@ -45,11 +45,10 @@ function isOn(suspect: Suspect, { first, end, low, high }: AddedPulse): boolean 
 function clutteredExamples({ datasets, seed, backgrounds }: ExampleSettings, input: Float32Array): MakeExample {
   const chunks = new TrainingChunks(datasets, seed, backgrounds);
   return (index) => {
-    const { samples, pulse } = chunks.draw(index);
+    const { samples, pulse, cost } = chunks.draw(index);
     writeFeatures(samples, input, 0);
     const counted = survey.suspects.map((suspect) => Number(!pulse || isOn(suspect, pulse)));
-    const cost = counted.includes(1) ? (pulse?.missCost ?? 1) : 0;
-    return { input, radar: [pulse ? 1 : 0], cost: [cost], counted };
+    return { input, radar: [pulse ? 1 : 0], cost: [counted.includes(1) ? cost : 0], counted };
   };
 }
 
