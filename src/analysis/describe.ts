@@ -21,6 +21,8 @@ export interface DescribeOptions {
   readonly boxes?: readonly FoundBox[];
   /** Report the network's best guess as it stands. */
   readonly modelOnly?: boolean;
+  /** Try only the hints, the network's guesses and the common waveforms: for what is unlikely to be a pulse at all. */
+  readonly quick?: boolean;
   /** Earlier pulses of the same train, which are tried first. */
   readonly hints?: readonly Hint[];
 }
@@ -62,7 +64,7 @@ function guessReport(capture: Capture, box: FoundBox, proposals: readonly Propos
 
 /** The pulse may sit in noise, be clean or fill the capture, at any rate and scale. */
 export async function describePulse(capture: Capture, options: DescribeOptions = {}): Promise<PulseReport> {
-  const { proposer, modelOnly = false, hints = [] } = options;
+  const { proposer, modelOnly = false, quick = false, hints = [] } = options;
   const boxes = options.boxes?.length ? options.boxes : findBoxes(capture.samples);
   const [box] = boxes;
   if (sampleCount(capture.samples) < FEWEST_SAMPLES) return unknownReport(capture, box);
@@ -79,6 +81,6 @@ export async function describePulse(capture: Capture, options: DescribeOptions =
       .map(({ pulse, startS }) => view.candidateOf(pulse, startS));
   };
   const earlier = hints.map(({ parts, pw, explained }) => ({ ...view.candidateOf({ parts, pw }, 0), explained }));
-  await search(contest, places, earlier, guess);
+  await search(contest, { boxes: places, hints: earlier, guess, quick });
   return verdictOf(view, contest, box);
 }

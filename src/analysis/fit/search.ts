@@ -12,16 +12,26 @@ import { energyInBox, residualOf, unionOf } from './leftover.js';
 import { closeRivals } from './rivals.js';
 import { scopeOfBox, scopeOfGuess } from './scope.js';
 import { commonStages, faintStages, growingStages, manyStates, rareStages, runStages } from './stages.js';
-import { isNoiseLike } from './steadiness.js';
+import { unsteadiness } from './steadiness.js';
 
-/** The network's guesses at the pulse in one of the boxes, likeliest first. */
-export type Guesser = (boxIndex: number) => Promise<Candidate[]>;
+export interface Leads {
+  /** Where the pulse may be, best first. The first is the contest's own. */
+  readonly boxes: readonly Box[];
+  readonly hints: readonly Hint[];
+  /** The network's guesses at the pulse in one of the boxes, in the order to try them. */
+  guess(boxIndex: number): Promise<Candidate[]>;
+  /** Whether to stop after the guesses and the common waveforms. */
+  readonly quick: boolean;
+}
 
 /** An earlier pulse of the same train. */
 export interface Hint extends Pulse {
   readonly explained?: number;
 }
 
+/** In deviations of unsteadiness: past the first only common waveforms are tried, and past the second none. */
+const LIKELY_NOISE = 1;
+const SURELY_NOISE = 2.5;
 /** A hint is taken if it explains nearly as much as it did before, and never less than a rough real pulse's share. */
 const HINT_SLACK = 0.02;
 const LEAST_HINTED = 0.84;
@@ -100,27 +110,32 @@ function searchFurther(contest: Contest, found: Scope, near: HybridSearches): vo
   }
 }
 
-/** Fills the contest with fits. Its own box is the first of `boxes`. */
-export async function search(contest: Contest, boxes: readonly Box[], hints: readonly Hint[], guess: Guesser) {
-  const { samples } = contest;
-  const scope = scopeOfBox(samples, contest.box);
-  if (tryHints(contest, hints, scope) || isNoiseLike(samples, contest.box)) return;
+/** For a pulse whose first box may be noise: the other boxes, and then the whole capture. */
+async function searchElsewhere(contest: Contest, { boxes, guess }: Leads, first: Scope): Promise<void> {
+  for (let index = 1; index < boxes.length && !contest.isLocked; index++) {
+    const scope = scopeOfBox(contest.samples, boxes[index]);
+    followGuesses(contest, await guess(index), scope, new HybridSearches(contest, scope));
+    runStages(contest, [...commonStages(contest, scope), ...growingStages(contest, scope)]);
+  }
+  if (!contest.isLocked) runStages(contest, [...faintStages(contest), ...growingStages(contest, first)]);
+}
+
+/** Fills the contest with fits. */
+export async function search(contest: Contest, leads: Leads): Promise<void> {
+  const { samples, box } = contest;
+  const scope = scopeOfBox(samples, box);
+  if (tryHints(contest, leads.hints, scope)) return;
+  const noisiness = unsteadiness(samples, box);
+  if (noisiness > SURELY_NOISE) return;
 
   const hybrids = new HybridSearches(contest, scope);
-  followGuesses(contest, await guess(0), scope, hybrids);
-  runStages(contest, commonStages(contest, scope));
-  runStages(contest, growingStages(contest, scope));
-  if (scope.energy < WEAK_ENERGY) {
-    for (let index = 1; index < boxes.length && !contest.isLocked; index++) {
-      const other = scopeOfBox(samples, boxes[index]);
-      followGuesses(contest, await guess(index), other, new HybridSearches(contest, other));
-      runStages(contest, [...commonStages(contest, other), ...growingStages(contest, other)]);
-    }
-    if (!contest.isLocked) runStages(contest, [...faintStages(contest), ...growingStages(contest, scope)]);
+  followGuesses(contest, await leads.guess(0), scope, hybrids);
+  runStages(contest, [...commonStages(contest, scope), ...growingStages(contest, scope)]);
+  if (!leads.quick) {
+    if (scope.energy < WEAK_ENERGY) await searchElsewhere(contest, leads, scope);
+    if (!contest.isSettled && noisiness < LIKELY_NOISE) searchFurther(contest, scope, hybrids);
+    for (const stage of hybrids.behindRestarts()) contest.add(stage());
   }
-
-  if (!contest.isSettled) searchFurther(contest, scope, hybrids);
-  for (const stage of hybrids.behindRestarts()) contest.add(stage());
   const { leader } = contest;
   contest.add(closeRivals(contest, scope));
   if (contest.leader !== leader) runStages(contest, growingStages(contest, scope));

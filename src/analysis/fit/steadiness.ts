@@ -10,17 +10,17 @@ import { cellSpectrum } from './tones.js';
  * or a second pulse can raise that to 1.5.
  */
 const NOISE_LIKE = 1.6;
-const SURE_SIGMAS = 2.5;
+
 /** The mean is taken over this many blocks, so that a taper or ripple does not count. */
 const MOST_BLOCKS = 8;
 const FEWEST_IN_BLOCK = 32;
 /** A wider band than the box keeps a phase code's envelope from dipping at each step. */
 const WIDENING = 1.5;
 
-/** Whether the signal in a box surely fluctuates like noise. The samples' own noise has power 1. */
-export function isNoiseLike(samples: Iq, { first, end, low, high }: Box): boolean {
+/** By how many standard deviations the signal in a box fluctuates more than any pulse. The noise has power 1. */
+export function unsteadiness(samples: Iq, { first, end, low, high }: Box): number {
   const freedom = (end - first) * (high - low);
-  if (freedom < 2 * FEWEST_IN_BLOCK) return false;
+  if (freedom < 2 * FEWEST_IN_BLOCK) return 0;
   const spectrum = cellSpectrum(samples, first, end - first, undefined, 1);
   const { samples: zoomed, rate } = zoomSpectrum(spectrum, (low + high) / 2, Math.min(1, WIDENING * (high - low)));
   const powers = powerOf(sliceIq(zoomed, 0, Math.floor((end - first) * rate)));
@@ -39,5 +39,5 @@ export function isNoiseLike(samples: Iq, { first, end, low, high }: Box): boolea
     signal += Math.max(0, second - rate) ** 2;
     variance += (4 * second ** 4 * blocks) / freedom;
   }
-  return steady + SURE_SIGMAS * Math.sqrt(variance) < (2 - NOISE_LIKE) * signal;
+  return ((2 - NOISE_LIKE) * signal - steady) / Math.sqrt(variance);
 }
