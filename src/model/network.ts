@@ -1,7 +1,7 @@
 /** A trained Sig2text network, ready to decode. It needs ONNX Runtime only. */
 import { type Vocabulary, vocabularySize } from '../compiler/backward/vocabulary.js';
 import { InputError } from '../compiler/errors.js';
-import { graphPath, type ModelDescription, type ModelRecord, modelFolder, readRecord } from './folder.js';
+import { graphPath, type ModelDescription, type ModelRecord, modelFolder, RECORD_FILE, readRecord } from './folder.js';
 import type { FrontEnd } from './front-end.js';
 import { type Architecture, HIDDEN_SCORE, imageSize, packedShape } from './networks/architecture.js';
 import { type OpenGraph, openGraph } from './runtime.js';
@@ -98,6 +98,8 @@ function mismatchOf(record: NetworkDescription, encoder: OpenGraph, decoder: Ope
 export async function loadNetwork(nameOrPath: string): Promise<Network> {
   const folder = modelFolder(nameOrPath);
   const record = await readRecord<NetworkDescription>(folder, ['sig2text']);
+  const missing = (['vocabulary', 'frontEnd', 'architecture'] as const).find((key) => !record[key]);
+  if (missing) throw new InputError(`the ${RECORD_FILE} in ${folder} has no ${missing}`);
   const encoder = await openGraph(graphPath(folder, 'encoder'));
   const decoder = await openGraph(graphPath(folder, 'decoder'));
   const mismatch = mismatchOf(record, encoder, decoder);

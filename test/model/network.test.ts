@@ -66,6 +66,7 @@ test('every weight comes back from the ONNX files, to half precision', async () 
 test.each([
   [{ version: 2 }, 'format version 2, and this release reads up to 1'],
   [{ format: 'other' }, 'not in the sig2text-model format'],
+  [{ vocabulary: undefined }, 'has no vocabulary'],
   [{ kind: 'detector' }, 'holds a detector model'],
   [{ vocabulary: { ...VOCABULARY, levels: 20 } }, 'its vocabulary has size 21, where its network has 11'],
   [{ frontEnd: { views: [{ frames: 2, bins: 2 }] } }, 'its front end has size 4'],

@@ -87,6 +87,11 @@ test('a finished model is replaced only by force', async () => {
   expect((await run(folder, { steps: 3 }, { force: true })).step).toBe(3);
 });
 
+test('sizes that no machine could hold are refused at once', async () => {
+  await expect(run(scratchFolder(), { heldOut: 1e14 })).rejects.toThrow('lower --held-out');
+  await expect(run(scratchFolder(), { batchSize: 1e9 })).rejects.toThrow('at most 16384');
+});
+
 test('a NaN stops the run and keeps the last good checkpoint', async () => {
   const folder = scratchFolder();
   const make = (index) => (index === 30 + 150 * 16 ? { x: [0, 0], y: [Number.NaN] } : distance(index));

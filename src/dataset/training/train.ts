@@ -1,5 +1,5 @@
 /** Trains a pulse model: from a preset or from another model's weights, on a dataset spec or a built dataset. */
-import { UsageError } from '../../compiler/errors.js';
+import { InputError, UsageError } from '../../compiler/errors.js';
 import { headsTask } from '../../model/baselines/networks.js';
 import { modelFolder, readRecord } from '../../model/folder.js';
 import { sig2textTask } from '../../model/networks/sig2text.js';
@@ -69,6 +69,9 @@ async function startingPoint({ from, preset }: TrainOptions): Promise<StartingPo
   if (from === undefined) return { preset: preset ?? 'default', model: PRESETS[preset ?? 'default'].model };
   const folder = modelFolder(from);
   const record = await readRecord<PulseModel & { preset: PresetName }>(folder, ['sig2text', 'heads']);
+  if (!(record.preset in PRESETS)) {
+    throw new InputError(`${from} was trained with the preset ${record.preset}, which this release does not have`);
+  }
   if (preset !== undefined && preset !== record.preset) {
     throw new UsageError(`${from} was trained with the preset ${record.preset}, not ${preset}: leave out --preset`);
   }

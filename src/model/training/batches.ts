@@ -1,8 +1,9 @@
 /** Which examples each step sees. That depends only on the recipe, never on the threads or on where a run resumed. */
-import { InputError } from '../../compiler/errors.js';
+import { totalmem } from 'node:os';
+import { InputError, UsageError } from '../../compiler/errors.js';
 import { Random } from '../../dsp/random.js';
 import { mapInOrder, mapInWorkers } from '../../io/workers.js';
-import type { TensorSpecs } from '../task.js';
+import { sizeOf, type TensorSpecs } from '../task.js';
 import type { Batch } from './learner.js';
 import type { Recipe } from './recipe.js';
 import { gatherBatch, type MakeExample } from './serve-examples.js';
@@ -15,6 +16,20 @@ export type ExampleSource = ({ readonly worker: string; readonly data: unknown }
 
 /** A reused batch comes back after this many new ones, by when the weights have moved on. */
 const REPLAY_GAP = 24;
+
+/** Far above what any device here gains from. */
+const LARGEST_BATCH = 16_384;
+
+/** Refuses a recipe whose held-out set and replay pool could not be kept in memory. */
+export function checkSizes(inputs: TensorSpecs, { batchSize, heldOut, reuse = 1 }: Recipe): void {
+  if (batchSize > LARGEST_BATCH) throw new UsageError(`a batch can have at most ${LARGEST_BATCH} examples`);
+  const values = Object.values(inputs).reduce((sum, { shape }) => sum + sizeOf(shape), 0);
+  const bytes = values * Float32Array.BYTES_PER_ELEMENT * (heldOut + (reuse - 1) * REPLAY_GAP * batchSize);
+  if (bytes > totalmem() / 2) {
+    const needed = `${(bytes / 1e9).toFixed(1)} GB`;
+    throw new UsageError(`the examples to keep take ${needed}, over half the memory: lower --held-out or --reuse`);
+  }
+}
 
 function shuffled(items: Uint32Array, random: Random): Uint32Array {
   const order = items.slice();

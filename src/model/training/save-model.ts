@@ -1,6 +1,7 @@
 /** Weights into a model folder, and out of one. They are stored once: in the graphs that use them. */
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { InputError } from '../../compiler/errors.js';
 import { writeAtomic } from '../../io/atomic.js';
 import {
   graphPath,
@@ -33,6 +34,9 @@ export async function saveModel<Description extends ModelDescription>(
 }
 
 export async function loadWeights(folder: string, record: ModelRecord): Promise<Map<string, Float32Array>> {
-  const files = await Promise.all(record.graphs.map((graph) => readFile(graphPath(folder, graph))));
-  return new Map(files.flatMap(storedWeights));
+  const weightsIn = (path: string) =>
+    readFile(path)
+      .then(storedWeights)
+      .catch((error: Error) => Promise.reject(new InputError(`cannot load ${path}: ${error.message}`)));
+  return new Map((await Promise.all(record.graphs.map((graph) => weightsIn(graphPath(folder, graph))))).flat());
 }

@@ -5,7 +5,7 @@ import { writePicture } from '../../io/picture.js';
 import { defaultJobs } from '../../io/workers.js';
 import type { ModelDescription } from '../folder.js';
 import { mapValues, type Task } from '../task.js';
-import { type ExampleSource, openBatches, validationBatchSize } from './batches.js';
+import { checkSizes, type ExampleSource, openBatches, validationBatchSize } from './batches.js';
 import {
   claimFolder,
   hasCheckpoint,
@@ -103,6 +103,7 @@ function requireFinite(metrics: Metrics, step: number, folder: string): void {
 export async function trainTask<Description extends ModelDescription>(job: TaskRun<Description>): Promise<Validation> {
   const { task, recipe, folder, description, device: deviceName = 'cpu', jobs = defaultJobs(), onEvent } = job;
   if (recipe.steps === undefined && recipe.minutes === undefined) throw new Error('A recipe needs steps or minutes');
+  checkSizes(task.inputs, recipe);
   const device = await openDevice(deviceName, jobs);
   const layout = await layoutOf(task);
   const identity = { ...(description as ModelDescription), ...recipe };
