@@ -30,7 +30,7 @@ function truthIn(row: TableRow, classNames: ClassNames): Truth {
   const claim = claimIn(row, classNames);
   const text = sentenceIn(row);
   if (text !== undefined && !claim?.parts)
-    throw new InputError(`${row.where}: "${text}" is not a sentence with fixed values`);
+    throw new InputError(`${row.where}: ${JSON.stringify(text)} is not a sentence with fixed values`);
   const name =
     cellOf(row, CLASS_COLUMNS) ?? claim?.parts?.map(({ type }) => type).join('+') ?? (claim ? undefined : 'noise');
   if (name === undefined) throw new InputError(`${row.where} has no label. It needs a text or a class`);

@@ -66,13 +66,24 @@ function hasWrongSign(values: Numbers, datatype: Datatype): boolean {
   );
 }
 
+/** A float's lowest byte takes every value, or is always 0. A tone at a quarter of the rate repeats a few others there. */
+function hasFloatLowBytes(probe: Uint8Array, { bigEndian }: Datatype): boolean {
+  const lowBytes = probe.filter((byte, index) => index % 4 === (bigEndian ? 3 : 0) && byte !== 0);
+  return new Set(lowBytes).size >= Math.min(200, lowBytes.length / 3);
+}
+
 function integerMismatch(probe: Uint8Array, datatype: Datatype): string | undefined {
   const floats = { ...datatype, kind: 'f', bytes: 4 } as const;
   const asFloats = decode(probe, floats);
   // Integers of one size and sign can pass for floats, but not small ones of both signs with this many values.
   const isVaried =
     shareOf(asFloats, (value) => value < 0) > 0.05 * shareOf(asFloats, Boolean) && new Set(asFloats).size > MIN_VALUES;
-  if (isVaried && !asFloats.some(Number.isNaN) && looksLikeFloats(asFloats, 1e-25, 1e5)) {
+  if (
+    isVaried &&
+    hasFloatLowBytes(probe, floats) &&
+    !asFloats.some(Number.isNaN) &&
+    looksLikeFloats(asFloats, 1e-25, 1e5)
+  ) {
     return `its bytes look like floating-point numbers. Try --datatype ${datatypeName(floats)}`;
   }
   const values = decode(probe, datatype);
