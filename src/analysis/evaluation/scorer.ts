@@ -8,6 +8,7 @@ import type { Recording } from '../../io/recording.js';
 import { loadProposer } from '../../model/proposer.js';
 import { drawExample } from '../../synth/example.js';
 import { cramerRaoBound } from '../fit/bound.js';
+import { lazyProposer, NO_MODEL } from '../lazy-proposer.js';
 import { type FoundPulse, parseCapture, parseRecording } from '../parse.js';
 import { type Case, claimOf, type Origin } from './cases.js';
 import { type Claim, detectionOutcome, type Outcome, outcomeOf, type Truth, type ValueName } from './outcome.js';
@@ -98,7 +99,11 @@ async function answererFor({ kind, model, single, modelOnly }: Contestant): Prom
     return async ({ capture }) =>
       (await detector.detect(capture.samples)).some(({ radar }) => radar) ? [{ values: {} }] : [];
   }
-  const options = { proposer: model === undefined ? undefined : await loadProposer(model), single, modelOnly };
+  const options = {
+    proposer: model === undefined ? lazyProposer(NO_MODEL) : await loadProposer(model),
+    single,
+    modelOnly,
+  };
   return async ({ capture, recording }) => {
     const pulses: FoundPulse[] = recording ? [] : await parseCapture(capture, options);
     if (recording) for await (const pulse of parseRecording(recording, options)) pulses.push(pulse);

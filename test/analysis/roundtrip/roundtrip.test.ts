@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { lazyProposer } from '../../../src/analysis/lazy-proposer.js';
 import { holdAgainst } from '../../../src/analysis/roundtrip/hold.js';
 import { roundtrip } from '../../../src/analysis/roundtrip/roundtrip.js';
 import { compileOrThrow } from '../../../src/compiler/compile.js';
@@ -8,6 +9,7 @@ import { writeCapture } from '../../../src/io/write.js';
 import { Rendering } from '../../../src/synth/rendering.js';
 import { scratchFolder } from '../../run-cli.js';
 
+const proposer = lazyProposer('none');
 const blocksOf = (text) => selectBlocks(compileOrThrow(text, { sampleRateHz: 10e6, allowOutOfBand: true }));
 const failed = ({ matches }) =>
   matches.flatMap(({ checks }) => checks.filter(({ ok }) => ok === false).map(({ name }) => name));
@@ -22,12 +24,12 @@ describe('a round trip', () => {
     'FM LFM cf -2..2 per pulse B 1 pw 30 pri 100..200 per pulse pulses 5',
     'scene s { duration 1ms emit FM CW cf -2 pw 20 pri 200 at 10 emit FM LFM cf 1 B 2 pw 40 pri 210 at 60 }',
   ])('of %s matches', async (text) => {
-    const verdict = await roundtrip(blocksOf(text), { snrDb: 10 });
+    const verdict = await roundtrip(blocksOf(text), { snrDb: 10, proposer });
     expect([verdict.ok, failed(verdict)]).toEqual([true, []]);
   });
 
   test.each(['FM LFM cf 1 B 2', 'FM CW cf 1 pw 20 pri 100 pulses 4'])('of %s fails when it is buried', async (text) => {
-    expect((await roundtrip(blocksOf(text), { snrDb: -35 })).ok).toBe(false);
+    expect((await roundtrip(blocksOf(text), { snrDb: -35, proposer })).ok).toBe(false);
   });
 });
 
