@@ -4,8 +4,8 @@ import type { Proposer } from '../model/proposer.js';
 export const NO_MODEL = 'none';
 
 /** Loads the network when it is first asked, so that a recording with no pulses never pays for it. */
-export function lazyProposer(model?: string): Proposer | undefined {
-  if (model === NO_MODEL) return undefined;
+export function lazyProposer(model?: string): Proposer | null {
+  if (model === NO_MODEL) return null;
   let loaded: Promise<Proposer> | undefined;
   return {
     async propose(capture, box) {

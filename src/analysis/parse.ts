@@ -3,6 +3,8 @@ import type { Pulse } from '../compiler/pulse.js';
 import { type Capture, type Iq, sampleCount, sliceIq } from '../dsp/iq.js';
 import { readCapture } from '../io/open.js';
 import type { Recording } from '../io/recording.js';
+import type { Proposer } from '../model/proposer.js';
+import { lazyProposer } from './lazy-proposer.js';
 import { describeRegion, type RegionTask } from './scan/describe-region.js';
 import type { DescribeSettings } from './scan/describer.js';
 import { remember } from './scan/hints.js';
@@ -11,7 +13,9 @@ import { findRegions, wholeRegion } from './scan/regions.js';
 
 export type { FoundPulse };
 
-export interface ParseOptions extends DescribeSettings {
+export interface ParseOptions extends Omit<DescribeSettings, 'proposer'> {
+  /** By default the shipped network. With null, the fit searches blindly. */
+  readonly proposer?: Proposer | null;
   /** The capture holds exactly one pulse, so there is no scan. */
   readonly single?: boolean;
   /** Told how many more samples have been read. */
@@ -28,6 +32,7 @@ const MOST_SINGLE_SAMPLES = 2 ** 23;
 /** A region's hints come from regions at most this far before it, so that as many can be described at once. */
 const MOST_HINT_LAG = 32;
 const BLOCK_SAMPLES = 2 ** 16;
+const SHIPPED = lazyProposer();
 
 export async function* tasksOf(recording: Recording, { single, onProgress }: ParseOptions): AsyncGenerator<PlacedTask> {
   const { sampleRateHz, centerHz, fullScale, firstSample } = recording;
@@ -43,8 +48,11 @@ export async function* tasksOf(recording: Recording, { single, onProgress }: Par
   }
 }
 
-export async function runTask(task: PlacedTask, { proposer, modelOnly }: DescribeSettings): Promise<FoundPulse[]> {
-  const pulses = await describeRegion(task, { proposer, modelOnly });
+export async function runTask(
+  task: PlacedTask,
+  { proposer = SHIPPED, modelOnly }: ParseOptions,
+): Promise<FoundPulse[]> {
+  const pulses = await describeRegion(task, { proposer: proposer ?? undefined, modelOnly });
   return pulses.map((pulse) => ({ ...pulse, start: task.startS + pulse.start }));
 }
 

@@ -39,6 +39,8 @@ const UNKNOWN_SURPRISE = 32;
 /** Bands that pass less of the sampled band than this change what the SNR means. */
 const FLAT_SHARE = 0.85;
 
+const SAME_SNR_DB = 3;
+
 const isWhole = (task: RegionTask): boolean => task.atStart && task.atEnd;
 
 class RegionParser {
@@ -77,7 +79,7 @@ class RegionParser {
         : [...signals, ...bursts, ...tones];
       const touchesEdge = signal.first <= 2 * signal.timeStep || signal.end >= this.count - 2 * signal.timeStep;
       const own = this.withoutReportedPart(signal);
-      for (const report of await this.describer.describeSignal(own, others, touchesEdge)) {
+      for (const report of await this.describer.describeSignal(own, others, { touchesEdge, isCluttered })) {
         const isBelieved = isCluttered
           ? isBelievedInClutter(report)
           : report.text !== null || this.isWorthMention(signal);
@@ -128,7 +130,7 @@ class RegionParser {
     for (const suspect of await this.interference.suspects()) {
       const isKnown = this.described.some((owner) => timeGap(suspect, owner) < 0);
       if (isKnown || !this.mayOwn(suspect)) continue;
-      const report = await this.describer.describe(cutOut(this.capture.samples, suspect, this.described));
+      const report = await this.describer.glance(cutOut(this.capture.samples, suspect, this.described));
       if (isBelievedInClutter(report)) this.add(report, suspect);
     }
   }
@@ -200,14 +202,20 @@ class RegionParser {
       surroundingsOf(this.task, passBand),
     );
     const [low, high] = report.band.map((edgeHz) => (edgeHz - centerHz) / sampleRateHz);
-    this.described.push({
+    const described = {
       ...signal,
       first: Math.round(report.start * sampleRateHz),
       end: Math.round((report.start + report.pw) * sampleRateHz),
       low: Math.min(low, signal.low),
       high: Math.max(high, signal.high),
       pulse,
-    });
+    };
+    // The fit of a faint signal can wander to a stronger one nearby.
+    const isRepeat = (other: Described): boolean =>
+      liesWithin(described, other) &&
+      Math.abs(other.pulse.snr - pulse.snr) < SAME_SNR_DB &&
+      lengthOf(described) > 0.5 * lengthOf(other);
+    if (!this.described.some(isRepeat)) this.described.push(described);
   }
 }
 

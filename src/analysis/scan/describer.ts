@@ -7,6 +7,7 @@ import type { Proposer } from '../../model/proposer.js';
 import { describePulse } from '../describe.js';
 import type { PulseReport } from '../report.js';
 import { type CutOut, cutOut } from './cut-out.js';
+import { kurtosisIn, widen } from './envelope.js';
 import { fillingSignal } from './filling.js';
 import { largestJump, type Repeats, repeatsIn } from './gapless.js';
 import { hintsFor, remember } from './hints.js';
@@ -19,6 +20,17 @@ export interface DescribeSettings {
   readonly modelOnly?: boolean;
 }
 
+export interface Circumstances {
+  /** The signal runs off an end of the region. */
+  readonly touchesEdge: boolean;
+  /** There is interference near it. */
+  readonly isCluttered: boolean;
+}
+
+/** A search through every rare modulation costs as much as fifty pulses, so a region may waste only so many. */
+const MOST_FAILED_SEARCHES = 3;
+/** An envelope rougher than this is two pulses at once, or no pulse. */
+const STEADY_KURTOSIS = 1.3;
 /** A sentence that explains this share of a signal leaves no room for a second pulse in it. */
 const WELL_EXPLAINED = 0.8;
 /** A signal must have this many resolution cells to hold several sweeps or sentences. */
@@ -39,6 +51,10 @@ const bandSnrOf = (signal: Patch): number => signal.power / (signal.noisePower *
 
 /** Every report's `start` counts from the region's first sample. */
 export class Describer {
+  private failedSearches = 0;
+  /** Whether the signal in hand is not worth the search for rare modulations. */
+  private isDoubtful = false;
+
   constructor(
     private readonly region: Capture,
     private readonly settings: DescribeSettings,
@@ -47,14 +63,29 @@ export class Describer {
 
   async describe({ samples, first, boxes }: CutOut, extraHints: readonly Pulse[] = []): Promise<PulseReport> {
     const hints = [...extraHints, ...hintsFor(this.hints, boxes[0], this.region)];
-    const report = await describePulse({ ...this.region, samples }, { ...this.settings, boxes, hints });
+    const quick = this.isDoubtful || this.failedSearches >= MOST_FAILED_SEARCHES;
+    const report = await describePulse({ ...this.region, samples }, { ...this.settings, boxes, hints, quick });
+    if (!quick && report.text === null) this.failedSearches++;
     this.hints = remember(this.hints, report);
     return { ...report, start: report.start + first / this.region.sampleRateHz };
   }
 
+  /** For what is most likely nothing. */
+  glance(cut: CutOut): Promise<PulseReport> {
+    this.isDoubtful = true;
+    return this.describe(cut);
+  }
+
   /** `others` are all else in the region. */
-  async describeSignal(signal: Patch, others: readonly Patch[], touchesEdge: boolean): Promise<PulseReport[]> {
+  async describeSignal(
+    signal: Patch,
+    others: readonly Patch[],
+    { touchesEdge, isCluttered }: Circumstances,
+  ): Promise<PulseReport[]> {
     const cut = cutOut(this.region.samples, signal, others);
+    const { value, pulseSigma } = kurtosisIn(cut.samples, widen(within(cut, signal), 2), signal.noisePower);
+    const isUnsteady = value - 2 * pulseSigma > STEADY_KURTOSIS;
+    this.isDoubtful = isUnsteady || (isCluttered && value + pulseSigma > STEADY_KURTOSIS);
     if (this.settings.modelOnly || lengthOf(signal) * widthOf(signal) < LEAST_CELLS) return [await this.describe(cut)];
     const isKnown = hintsFor(this.hints, signal, this.region).length > 0;
     const repeats = isKnown ? undefined : this.repeatsOf(cut, signal);
@@ -67,7 +98,7 @@ export class Describer {
     const isTwoSweeps = touchesEdge && whole.parts.length > 1;
     if (repeats?.flyback !== undefined && (!isWhole || isTwoSweeps)) return this.describeSweeps(cut, signal, repeats);
     if (isWhole) return [whole];
-    if (!isEven(cut, signal)) return [whole];
+    if (this.isDoubtful || !isEven(cut, signal)) return [whole];
     const pieces = await (repeats
       ? this.describeSweeps(cut, signal, repeats)
       : this.split(cut, signal, { failures: SPLIT_FAILURES }));

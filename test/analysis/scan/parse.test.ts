@@ -1,8 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { parseCapture } from '../../../src/analysis/parse.js';
 import { scaleBy } from '../../../src/dsp/arithmetic.js';
 import { Random } from '../../../src/dsp/random.js';
-import { parseSpec, render, typesOf } from './scenes.js';
+import { parseBlind, parseSpec, render, typesOf } from './scenes.js';
 
 const scene = (body: string, duration = '600us') => `scene s { fs 20MHz duration ${duration} seed 3\n${body}\n}`;
 
@@ -34,7 +33,7 @@ describe('one pulse stays one', () => {
     for (const gain of [1e-24, 1e24]) {
       const capture = render(scene('emit FM LFM cf 2 B 3 pw 50 at 100 snr 5')).capture();
       scaleBy(capture.samples, gain);
-      expect(typesOf(await parseCapture(capture))).toEqual(['LFM']);
+      expect(typesOf(await parseBlind(capture))).toEqual(['LFM']);
     }
   });
 });
@@ -81,13 +80,13 @@ describe('what is not a pulse', () => {
       new Random(seed).addNoise(samples, 1);
       if (seed % 2) for (let at = 2; at < samples.length; at++) samples[at] += 0.6 * samples[at - 2];
       if (seed % 4 > 1) for (let at = 0; at < samples.length; at += 2) samples[at] += seed / 5;
-      expect(await parseCapture({ samples, sampleRateHz: 1e8, centerHz: 0 }), `seed ${seed}`).toEqual([]);
+      expect(await parseBlind({ samples, sampleRateHz: 1e8, centerHz: 0 }), `seed ${seed}`).toEqual([]);
     }
   });
 
   it('silence, and a capture of a few samples', async () => {
     for (const samples of [new Float32Array(2000), new Float32Array(2), new Float32Array(0)]) {
-      expect(await parseCapture({ samples, sampleRateHz: 1e6, centerHz: 0 })).toEqual([]);
+      expect(await parseBlind({ samples, sampleRateHz: 1e6, centerHz: 0 })).toEqual([]);
     }
   });
 
@@ -102,7 +101,7 @@ describe('what is not a pulse', () => {
 describe('gapless sweeps', () => {
   it('a sawtooth caught mid-sweep is one pulse for each period', async () => {
     const rendering = render('FM LFM cf 1 B 8 pw 40.02 pri 40.02 pulses 9 fs 20MHz', { snrDb: 10 });
-    const pulses = await parseCapture({ ...rendering.capture(), samples: rendering.window(300, 6900) });
+    const pulses = await parseBlind({ ...rendering.capture(), samples: rendering.window(300, 6900) });
     const whole = pulses.filter(({ marks }) => marks.length === 0);
     expect(typesOf(whole)).toEqual(Array(7).fill('LFM'));
     for (const [index, { start, parts }] of whole.entries()) {

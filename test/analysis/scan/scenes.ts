@@ -8,9 +8,11 @@ export function render(spec: string, options = {}) {
   return new Rendering(blocks, options);
 }
 
-/** The pulses of a spec's samples, by the blind fit. */
+/** By the blind fit, so that these tests do not depend on the network. */
+export const parseBlind = (capture) => parseCapture(capture, { proposer: null });
+
 export function parseSpec(spec: string, options = {}) {
-  return parseCapture(render(spec, options).capture());
+  return parseBlind(render(spec, options).capture());
 }
 
 export const typesOf = (pulses) => pulses.map(({ parts }) => parts.map(({ type }) => type).join('+') || 'unknown');
