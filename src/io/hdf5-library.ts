@@ -1,7 +1,7 @@
 /** The HDF5 library, compiled to WebAssembly. It reads and writes files in place, so they may be of any size. */
 import { ready } from 'h5wasm/node';
 
-export const hdf5 = await ready;
+export const hdf5: Awaited<typeof ready> = await ready;
 // Otherwise it prints its errors and carries on.
 hdf5.activate_throwing_error_handler();
 
