@@ -2,13 +2,16 @@
 import type * as training from './dataset/training/train.js';
 import type * as detectorTraining from './dataset/training/train-detector.js';
 import type * as manager from './monitor/manager/manager.js';
-import type * as sensor from './monitor/sensor/sensor.js';
 
 // The language
 export { CATALOGUE, type ModulationName } from '../grammar/catalogue.js';
 export type { Diagnostic } from '../grammar/diagnostic.js';
 // Samples to sentences
 export { type Emitter, findEmitters } from './analysis/emitters/emitters.js';
+export { folderSetOf, sweepOf } from './analysis/evaluation/cases.js';
+export { type EvaluateOptions, evaluate } from './analysis/evaluation/evaluate.js';
+export { evaluationPage } from './analysis/evaluation/report.js';
+export type { Evaluation } from './analysis/evaluation/result.js';
 export { cramerRaoBound } from './analysis/fit/bound.js';
 export { type FoundPulse, type ParseOptions, parseCapture, parseRecording } from './analysis/parse.js';
 export { type FilesOptions, parseFiles } from './analysis/parse-files.js';
@@ -57,6 +60,3 @@ export const trainDetector: typeof detectorTraining.trainDetector = async (...ar
 
 export const startManager: typeof manager.startManager = async (...args) =>
   (await import('./monitor/manager/manager.js')).startManager(...args);
-
-export const runSensor: typeof sensor.runSensor = async (...args) =>
-  (await import('./monitor/sensor/sensor.js')).runSensor(...args);
