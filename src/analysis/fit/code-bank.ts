@@ -167,6 +167,12 @@ function align(rough: Match, reach: number): Match {
       for (const late of [-step, 0, step]) best = better(best, matchCode(running, code, start + early, end + late));
     }
   }
+  // A whole chip early or late, on another carrier, it matches almost as well, which only now can be judged.
+  const { start, end } = best;
+  for (const chips of [-2, -1, 1, 2]) {
+    const shift = (chips * (end - start)) / code.steps;
+    best = better(best, matchCode(running, code, start + shift, end + shift));
+  }
   return best;
 }
 

@@ -7,10 +7,15 @@ import { RunningSum } from './running-sum.js';
 const UNEVEN_NATS = 9;
 /** A tapered pulse is taken to end where it falls below half this share of its mean amplitude. */
 const FAINTEST_EDGE = 0.3;
+/** A ramp shows only in a pulse with this much power over the noise's. */
+const RAMP_POWER = 8;
 /** Places this far below the best, in nats, add nothing to a posterior. */
 const NEGLIGIBLE_NATS = 12;
 /** Two standard deviations from its peak, a log-likelihood has fallen by this much. */
 const TWO_SIGMA_NATS = 2;
+/** A posterior is summed over this many steps each way, and again on a coarser grid if it proves this many steps wide. */
+const GRID_REACH = 4;
+const WIDER = 1.4;
 
 const running = new RunningSum();
 
@@ -30,8 +35,14 @@ function amplitudeInside(candidate: Candidate, edge: number, inwards: 1 | -1): {
 }
 
 /** The posterior mean and deviation of one edge, which lies between two samples. */
-function edgePosterior(candidate: Candidate, edge: number, inwards: 1 | -1, reach: number): [number, number] {
-  const { re, im } = amplitudeInside(candidate, edge, inwards);
+function edgePosterior(
+  candidate: Candidate,
+  edge: number,
+  inwards: 1 | -1,
+  reach: number,
+  re: number,
+  im: number,
+): [number, number] {
   const inner = Math.min(reach, 0.45 * candidate.pw);
   const first = clamp(sampleAt(edge - (inwards === 1 ? reach : inner)), running.first, running.end);
   const last = clamp(sampleAt(edge + (inwards === 1 ? inner : reach)), first, running.end);
@@ -60,33 +71,64 @@ function edgePosterior(candidate: Candidate, edge: number, inwards: 1 | -1, reac
   return [first + mean - 0.5, Math.sqrt(Math.max(0, squares / total - mean * mean) + ONE_SAMPLE_SIGMA ** 2)];
 }
 
+/** A real pulse rises over some time. How far a lower threshold would move its edge is part of that edge's deviation. */
+function gateEdge(candidate: Candidate, edge: number, inwards: 1 | -1, reach: number): [number, number] {
+  const { re, im } = amplitudeInside(candidate, edge, inwards);
+  const [time, sigma] = edgePosterior(candidate, edge, inwards, reach, re, im);
+  if (re * re + im * im < RAMP_POWER) return [time, sigma];
+  const [outer] = edgePosterior(candidate, time, inwards, Math.min(reach, 4 + candidate.pw / 8), re / 2, im / 2);
+  return [time, Math.hypot(sigma, outer - time)];
+}
+
 /** The edges by where the candidate's phase, carried on past them, stops matching the samples. */
 export function gateEdges(samples: Iq, candidate: Candidate, reach: number): Edges {
   running.demodulate(samples, candidate, candidate.start - reach, endOf(candidate) + reach);
-  const [start, startSigma] = edgePosterior(candidate, candidate.start, 1, reach);
-  const [end, endSigma] = edgePosterior(candidate, endOf(candidate), -1, reach);
+  const [start, startSigma] = gateEdge(candidate, candidate.start, 1, reach);
+  const [end, endSigma] = gateEdge(candidate, endOf(candidate), -1, reach);
   return { start, end: Math.max(end, start + 1), startSigma, endSigma };
 }
 
 export type EdgeScore = (start: number, end: number) => number;
 
-/** How far from 0 the function first falls by two sigmas' worth, on each side. */
-function extentAbout(valueAt: (offset: number) => number, finest: number, reach: number): [number, number] {
+/** About how far from 0 the function falls by one sigma's worth. */
+function widthAbout(valueAt: (offset: number) => number, least: number, most: number): number {
   const floor = valueAt(0) - TWO_SIGMA_NATS;
-  const [below, above] = [-1, 1].map((side) => {
-    let offset = finest;
-    while (offset < reach && valueAt(side * offset) > floor) offset *= Math.SQRT2;
-    return offset;
-  });
-  return [below, above];
+  let offset = least;
+  while (offset < most && Math.max(valueAt(offset), valueAt(-offset)) > floor) offset *= 2;
+  return Math.max(least, offset / 2);
 }
 
-/** The edges that maximise a log-likelihood that may be jagged, by ever finer grids. */
+/** The means and deviations of the posterior on a grid about its peak, whose steps are the deviations expected. */
+function gridPosterior(score: EdgeScore, about: Edges, peak: number): Edges {
+  const moments = { total: 0, early: 0, late: 0, earlySquared: 0, lateSquared: 0 };
+  for (let early = -GRID_REACH; early <= GRID_REACH; early++) {
+    for (let late = -GRID_REACH; late <= GRID_REACH; late++) {
+      const nats = score(about.start + early * about.startSigma, about.end + late * about.endSigma) - peak;
+      const weight = Math.exp(Math.min(nats, NEGLIGIBLE_NATS));
+      moments.total += weight;
+      moments.early += weight * early;
+      moments.late += weight * late;
+      moments.earlySquared += weight * early * early;
+      moments.lateSquared += weight * late * late;
+    }
+  }
+  const [early, late] = [moments.early / moments.total, moments.late / moments.total];
+  const spread = (squared: number, mean: number): number =>
+    Math.sqrt(Math.max(0, squared / moments.total - mean * mean) + 1 / 12);
+  return {
+    start: about.start + early * about.startSigma,
+    end: about.end + late * about.endSigma,
+    startSigma: Math.max(ONE_SAMPLE_SIGMA, about.startSigma * spread(moments.earlySquared, early)),
+    endSigma: Math.max(ONE_SAMPLE_SIGMA, about.endSigma * spread(moments.lateSquared, late)),
+  };
+}
+
+/** The edges by a log-likelihood that may be jagged: its peak from ever finer grids, and then the posterior about that. */
 export function searchEdges(score: EdgeScore, candidate: Candidate, reach: number): Edges {
   let [start, end] = [candidate.start, endOf(candidate)];
   let best = score(start, end);
   // One misplaced sample costs about the power of a sample, so weak pulses need no fine grid.
-  const finest = clamp((0.1 * candidate.pw) / best, 1 / 64, reach / 2);
+  const finest = clamp((0.4 * candidate.pw) / best, 1 / 64, reach / 2);
   for (let step = reach / 2; step >= finest; step /= 2) {
     const [middleStart, middleEnd] = [start, end];
     for (let early = -2; early <= 2; early++) {
@@ -97,14 +139,9 @@ export function searchEdges(score: EdgeScore, candidate: Candidate, reach: numbe
       }
     }
   }
-  const sigmaOf = (valueAt: (offset: number) => number): number => {
-    const [below, above] = extentAbout(valueAt, finest, candidate.pw / 4);
-    return Math.max(ONE_SAMPLE_SIGMA, (below + above) / 4);
-  };
-  return {
-    start,
-    end,
-    startSigma: sigmaOf((offset) => score(start + offset, end)),
-    endSigma: sigmaOf((offset) => score(start, end + offset)),
-  };
+  const startSigma = widthAbout((offset) => score(start + offset, end), 2 * ONE_SAMPLE_SIGMA, candidate.pw / 16);
+  const endSigma = widthAbout((offset) => score(start, end + offset), 2 * ONE_SAMPLE_SIGMA, candidate.pw / 16);
+  const first = gridPosterior(score, { start, end, startSigma, endSigma }, best);
+  const isWider = first.startSigma > WIDER * startSigma || first.endSigma > WIDER * endSigma;
+  return isWider ? gridPosterior(score, { ...first, start, end }, best) : first;
 }

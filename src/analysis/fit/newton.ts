@@ -11,6 +11,10 @@ const MAX_STEPS = 6;
 const SMALL_GAIN = 0.05;
 /** Each stage of `lockGradually` has blocks this many times longer than the last. */
 const BLOCK_GROWTH = 3;
+/** A stage is taken again, a few times at most, if it raised the energy by this share, or that of this many nats. */
+const LONG_STEP = 0.1;
+const LEAST_TO_REPEAT = 500;
+const MAX_ROUNDS = 4;
 
 /** The covariance of the knobs, for a pulse of the given energy. */
 export function covarianceOf(
@@ -99,8 +103,8 @@ function noiseInCells({ sums, weights }: Linearised, explained: number): number 
   return Math.max(1, (total - explained) / weights.length);
 }
 
-/** The best candidate near this one, as far as one linearisation can see. */
-export function newton(samples: Iq, candidate: Candidate, known: Edges, coherence: Coherence): Candidate {
+/** One linearisation's best candidate, with the share by which it raised the energy. */
+function climb(samples: Iq, candidate: Candidate, known: Edges, coherence: Coherence) {
   const model = linearise(samples, candidate, coherence);
   const surface = new Surface(model);
   let changes = model.knobs.map(() => 0);
@@ -116,6 +120,7 @@ export function newton(samples: Iq, candidate: Candidate, known: Edges, coherenc
   const energy = Math.max(explained - blocks, Math.sqrt(blocks));
   const covariance = covarianceOf(model, energy, edges);
   let value = valueAt(changes);
+  const firstValue = value;
   for (let step = 0; step < MAX_STEPS; step++) {
     const gradient = surface.gradient();
     gradient[START] -= startError(changes) / edges.startSigma;
@@ -137,7 +142,16 @@ export function newton(samples: Iq, candidate: Candidate, known: Edges, coherenc
     if (gain > 0 || rise < SMALL_GAIN) [changes, value] = [next, nextValue];
     if (!(gain > SMALL_GAIN)) break;
   }
-  return changes.every(Number.isFinite) ? turned(candidate, model.knobs, changes) : candidate;
+  if (!changes.every(Number.isFinite)) return { candidate, rise: 0 };
+  return {
+    candidate: turned(candidate, model.knobs, changes),
+    rise: (value - firstValue) / Math.max(explained, LEAST_TO_REPEAT),
+  };
+}
+
+/** The best candidate near this one, as far as one linearisation can see. */
+export function newton(samples: Iq, candidate: Candidate, edges: Edges, coherence: Coherence): Candidate {
+  return climb(samples, candidate, edges, coherence).candidate;
 }
 
 /**
@@ -151,10 +165,16 @@ export function lockGradually(
   firstBlock: number,
   loose = false,
 ): Candidate {
-  let candidate = newton(samples, rough, edges, { loose: true, block: firstBlock });
+  // A long step of a law that is not linear in its values lands a little off, so that stage is taken again.
+  const settle = (from: Candidate, coherence: Coherence): Candidate => {
+    let best = climb(samples, from, edges, coherence);
+    for (let round = 1; round < MAX_ROUNDS && best.rise > LONG_STEP; round++)
+      best = climb(samples, best.candidate, edges, coherence);
+    return best.candidate;
+  };
+  let candidate = settle(rough, { loose: true, block: firstBlock });
   const longest = loose ? rough.pw / BLOCK_GROWTH : rough.pw / 1.5;
-  for (let block = 1.5 * firstBlock; block < longest; block *= BLOCK_GROWTH) {
-    candidate = newton(samples, candidate, edges, { loose: true, block });
-  }
-  return newton(samples, candidate, edges, { loose });
+  for (let block = 1.5 * firstBlock; block < longest; block *= BLOCK_GROWTH)
+    candidate = settle(candidate, { loose: true, block });
+  return settle(candidate, { loose });
 }

@@ -127,5 +127,11 @@ export function searchPolytime(
   const likely = readings.filter(({ energy, expected }) => energy >= Math.max(least, LEAST_SHARE * expected));
   // A chirp that repeats is no LFM, so it gets its likeliest name even if no harmonic shows.
   const followed = likely.length === 0 && isRepeated ? readings.slice(0, 1) : likely.slice(0, 3);
-  return followed.map((reading) => follow(samples, reading, index, sigma));
+  return followed.flatMap((reading) => {
+    const fit = follow(samples, reading, index, sigma);
+    const isOwnMirror = reading.states === 2 && fit.candidate.parts[index].sweep === 'down';
+    return isOwnMirror
+      ? [fit, weigh(samples, withPart(fit.candidate, index, { sweep: 'up' }), fit.edges, fit.loose)]
+      : [fit];
+  });
 }

@@ -3,11 +3,12 @@ import { isCostas } from '../../../grammar/codes.js';
 import { layersOf, type Part } from '../../compiler/pulse.js';
 import type { Iq } from '../../dsp/iq.js';
 import { type Candidate, edgesOf, endOf, isHopped, isStepped, type Scope } from './candidate.js';
-import { findSweeps } from './chirps.js';
+import { findSweeps, smoothChirp, sweepsOf } from './chirps.js';
 import { commonCodes, searchCodes, sweptCycles } from './code-bank.js';
 import type { Contest } from './contest.js';
 import { MOST_CODE_CYCLES, readChirp, searchTone } from './families.js';
 import { newton } from './newton.js';
+import { RARE_STATES, searchPolytime } from './polytime.js';
 import { type Fit, refine, tighten } from './refine.js';
 import { scopeOfGuess } from './scope.js';
 
@@ -17,6 +18,8 @@ const CODE_FROM_CHIRP = 0.12;
 const FEW_CYCLES = 12;
 /** NLFM that curves less than this may be LFM. */
 const SLIGHT_ALPHA = 0.5;
+/** A harmonic with less energy than this could not pay for its sentence. */
+const CLEAR_HARMONIC = 20;
 
 function polished(samples: Iq, rough: Candidate, { edges }: Fit): Fit {
   const loose = rough.parts.some(isHopped);
@@ -49,17 +52,30 @@ function simplerForms(samples: Iq, leader: Fit): Fit[] {
   return forms.map((form) => polished(samples, { ...candidate, parts: form }, leader));
 }
 
+/** T3 and T4 with many states differ from LFM by a few percent, spread thinly over a wide band. */
+function finelyRounded(samples: Iq, { candidate, energy, edges }: Fit, couldHide: number): Fit[] {
+  if (candidate.parts.length > 1 || candidate.parts[0].type !== 'LFM') return [];
+  const harmonicOf = (states: number): number => energy / (states - 1) ** 2;
+  const states = RARE_STATES.filter(
+    (count) => harmonicOf(count) > CLEAR_HARMONIC && harmonicOf(count) < couldHide + 4 * Math.sqrt(candidate.pw),
+  );
+  const sigma = Math.max(edges.startSigma, edges.endSigma);
+  return states.length > 0
+    ? searchPolytime(samples, [smoothChirp(sweepsOf(candidate))], sigma, 4 * sigma + 2, states)
+    : [];
+}
+
 export function closeRivals(contest: Contest, scope: Scope): Fit[] {
   const { samples, leader } = contest;
   if (!leader) return [];
   const { candidate } = leader;
   const [part] = candidate.parts;
-  const simpler = simplerForms(samples, leader);
+  const { energy, sigma } = contest.leftoverOf(leader);
+  const simpler = [...simplerForms(samples, leader), ...finelyRounded(samples, leader, energy + 4 * sigma)];
   const near = { ...scopeOfGuess(candidate, scope), start: candidate.start, end: endOf(candidate) };
   const cycles = near.width * candidate.pw;
   if (candidate.parts.length > 1 || cycles > MOST_CODE_CYCLES) return simpler;
 
-  const { energy, sigma } = contest.leftoverOf(leader);
   const couldHide = energy + 4 * sigma > CODE_FROM_CHIRP * leader.energy;
   const tone = cycles < FEW_CYCLES && part.type !== 'CW' ? searchTone(samples, near) : [];
   if (!isStepped(part) || part.Code) {

@@ -32,6 +32,8 @@ export interface Hint extends Pulse {
 /** In deviations of unsteadiness: past the first only common waveforms are tried, and past the second none. */
 const LIKELY_NOISE = 1;
 const SURELY_NOISE = 2.5;
+/** In a pulse of more samples than this, a hybrid is looked for only if the network guesses one. It would take seconds. */
+const LONGEST_BLIND_HYBRID = 40_000;
 /** A hint is taken if it explains nearly as much as it did before, and never less than a rough real pulse's share. */
 const HINT_SLACK = 0.02;
 const LEAST_HINTED = 0.84;
@@ -103,7 +105,7 @@ function searchFurther(contest: Contest, found: Scope, near: HybridSearches): vo
   runStages(contest, hybrids.behindRestarts());
   if (box || contest.hasRoomInBand || contest.isMimic) {
     runStages(contest, rareStages(contest, scope));
-    if (contest.isRough || contest.isExact) return;
+    if (contest.isRough || contest.isExact || scope.end - scope.start > LONGEST_BLIND_HYBRID) return;
     runStages(contest, hybrids.blind());
   } else if (contest.hasRoom) {
     runStages(contest, [manyStates(contest, scope)]);

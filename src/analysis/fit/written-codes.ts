@@ -1,6 +1,6 @@
 /** Codes that must be written out chip by chip: Binary and Poly. */
 import type { Iq } from '../../dsp/iq.js';
-import { between, type Candidate, partOf, type Scope, wrapCycles } from './candidate.js';
+import { between, type Candidate, partOf, type Scope, withPart, wrapCycles } from './candidate.js';
 import { searchEdges } from './edges.js';
 import { type Fit, refine } from './refine.js';
 import { carrier, RunningSum } from './running-sum.js';
@@ -96,12 +96,38 @@ function carrierOf(chips: Iq, states: number): { frequency: number; cycles: numb
   return { frequency: frequency / states, cycles: Math.atan2(im, re) / (2 * Math.PI * states) };
 }
 
-/** How many of a code's chips are free of each other. A grid that is too fine says each several times over. */
-function freeChips(code: readonly number[]): number {
+/** Where a code changes, and how many times over it says each chip, as it does on a grid that is too fine. */
+function runsOf(code: readonly number[]): { changes: number[]; repeats: number } {
   const changes = [...code.keys()].filter((chip) => chip > 0 && code[chip] !== code[chip - 1]);
   const divisor = (a: number, b: number): number => (b === 0 ? a : divisor(b, a % b));
-  const repeats = changes.reduce((common, chip) => divisor(chip - changes[0], common), 0) || 1;
+  return { changes, repeats: changes.reduce((common, chip) => divisor(chip - changes[0], common), 0) || 1 };
+}
+
+/** How many of a code's chips are free of each other. */
+function freeChips(code: readonly number[]): number {
+  const { changes, repeats } = runsOf(code);
   return Math.min(code.length / repeats, CHIPS_PER_RUN * (changes.length + 1) + 1);
+}
+
+/** The same code on the coarsest grid that holds its inner runs. A filter may have worn down the outer two. */
+function coarsened(candidate: Candidate): Candidate[] {
+  const { Code = [] } = candidate.parts[0];
+  const { changes, repeats } = runsOf(Code);
+  if (repeats === 1) return [];
+  const first = changes[0] - repeats * Math.max(1, Math.round(changes[0] / repeats));
+  const chips = Math.max(
+    Math.round((Code.length - first) / repeats),
+    (changes[changes.length - 1] - first) / repeats + 1,
+  );
+  const coarse = Array.from({ length: chips }, (_, chip) => Code[Math.max(0, first + chip * repeats)]);
+  const length = candidate.pw / Code.length;
+  return [
+    {
+      ...withPart(candidate, 0, { Code: coarse }),
+      start: candidate.start + first * length,
+      pw: chips * repeats * length,
+    },
+  ];
 }
 
 /** The code on a grid, if its chips lie nearer to that many states than random phases would. */
@@ -151,7 +177,10 @@ export function searchWrittenCodes(samples: Iq, scope: Scope): Fit[] {
       const reach = (end - start) / chips / 3;
       const edges = searchEdges((from, to) => chipEnergy(from, to, chips), between([], start, end), reach);
       const read = STATES.flatMap((states) => readCode({ ...edges, chips }, states, center) ?? []);
-      return read.slice(0, 2).map((candidate) => ({ candidate, reach }));
+      return read
+        .slice(0, 2)
+        .flatMap((fine) => [fine, ...coarsened(fine)])
+        .map((candidate) => ({ candidate, reach }));
     });
   });
   return candidates.map(({ candidate, reach }) => refine(samples, candidate, reach));

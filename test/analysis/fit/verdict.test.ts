@@ -1,0 +1,107 @@
+import { describe, expect, it } from 'vitest';
+import { describePulse } from '../../../src/analysis/describe.js';
+import { cramerRaoBound } from '../../../src/analysis/fit/bound.js';
+import { inverseFft } from '../../../src/dsp/fft.js';
+import { Random } from '../../../src/dsp/random.js';
+import { synthesisePulse } from '../../../src/synth/pulse.js';
+import { pulseOf } from '../../compiler/helpers.js';
+import { captureOf, padded, RECEIVER, shaped } from './captures.js';
+
+const samplesOf = (sentence) => synthesisePulse(pulseOf(sentence), RECEIVER);
+
+describe('what is unknown', () => {
+  it.each([30, 100, 600])('includes a burst of noise %i bins wide', async (bins) => {
+    for (const snrDb of [0, 20]) {
+      const burst = new Float32Array(2 * 2048);
+      new Random(bins).addNoise(burst.subarray(2 * 300, 2 * (300 + bins)), 1);
+      inverseFft(burst);
+      const { text, parts, band, snr } = await describePulse(padded(burst, snrDb));
+      expect({ text, parts }).toEqual({ text: null, parts: [] });
+      expect((band[0] + band[1]) / 2 / 100e6).toBeCloseTo((300 + bins / 2) / 2048, 1);
+      expect(Math.abs(snr - snrDb)).toBeLessThan(1.5);
+    }
+  });
+
+  it.each([16, 40])('includes a code of %i random phases', async (chips) => {
+    const random = new Random(chips);
+    const phases = Array.from({ length: chips }, () => random.uniform());
+    const pulse = shaped(
+      samplesOf('FM CW cf 20 pw 16'),
+      () => 1,
+      (u) => phases[Math.floor(u * chips)],
+    );
+    expect((await describePulse(padded(pulse, 15))).text).toBeNull();
+  });
+
+  it('includes noise alone', async () => {
+    for (let seed = 0; seed < 5; seed++) {
+      const samples = new Float32Array(2 * 1500);
+      new Random(seed).addNoise(samples, 1);
+      expect((await describePulse({ ...RECEIVER, samples })).text).toBeNull();
+    }
+  });
+});
+
+describe('a real transmitter', () => {
+  const ripple = (u) => (1.2 - 0.7 * u) * (1 + 0.25 * Math.sin(9 * u));
+  const wobble = (u) => 0.04 * Math.sin(11 * u);
+
+  it.each([5, 25, undefined])('is named without needless parts at %s dB', async (snrDb) => {
+    for (const sentence of ['FM LFM cf 0 B 50 sweep down pw 10', 'PM Barker cf 5 code_length 13 pw 13']) {
+      const { parts, explained, pw } = await describePulse(padded(shaped(samplesOf(sentence), ripple, wobble), snrDb));
+      expect(parts.map(({ type }) => type)).toEqual([pulseOf(sentence).parts[0].type]);
+      expect(pw / pulseOf(sentence).pw).toBeCloseTo(1, 1);
+      expect(explained).toBeGreaterThan(0.8);
+      expect(explained).toBeLessThan(0.96);
+    }
+  });
+});
+
+describe('alternatives', () => {
+  it('mark a twin', async () => {
+    const { text, alternatives } = await describePulse(captureOf('PM T2 cf 10 seg_num 2 phasestate_num 2 pw 20', 10));
+    expect(text).toMatch(/^PM Barker .* code_length 2/);
+    expect(alternatives.filter(({ twin }) => twin).map((twin) => twin.text)).toContainEqual(
+      expect.stringMatching(/^PM T2/),
+    );
+  });
+
+  it('rank a near twin below the answer', async () => {
+    const { explained, alternatives } = await describePulse(captureOf('PM P1 cf 10 code_length 4 pw 20', 10));
+    expect(alternatives[0]).toMatchObject({ text: expect.stringMatching(/^PM P2 .* sweep up/), twin: false });
+    expect(alternatives[0].explained).toBeLessThan(explained - 0.01);
+    expect(alternatives[0].probability).toBeLessThan(1e-6);
+  });
+});
+
+describe('sigma', () => {
+  it.each(['FM LFM cf 20 B 6 pw 15', 'FM Sin cf 20 B 10 T 3 pw 15', 'PM Frank cf 20 code_length 4 pw 15'])(
+    'is the scatter of the answers, and near the bound, for %s',
+    async (sentence) => {
+      const runs = 40;
+      let [squares, scores] = [0, 0];
+      for (let seed = 0; seed < runs; seed++) {
+        const [{ cf, sigma }] = (await describePulse(captureOf(sentence, 0, seed))).parts;
+        squares += (cf - 20e6) ** 2 / runs;
+        scores += ((cf - 20e6) / sigma.cf) ** 2 / runs;
+      }
+      expect(Math.sqrt(scores)).toBeGreaterThan(0.7);
+      expect(Math.sqrt(scores)).toBeLessThan(1.45);
+      const ratio = Math.sqrt(squares) / cramerRaoBound(pulseOf(sentence), RECEIVER, 0)[0].cf;
+      expect(ratio).toBeGreaterThan(0.6);
+      expect(ratio).toBeLessThan(1.5);
+    },
+  );
+
+  it('bounds a tone as Rife and Boorstyn do', () => {
+    const [count, power] = [2000, 10 ** -0.3];
+    const expected = (100e6 / (2 * Math.PI)) * Math.sqrt(6 / (power * count * (count ** 2 - 1)));
+    expect(cramerRaoBound(pulseOf('FM CW cf 10 pw 20'), RECEIVER, -3)[0].cf / expected).toBeCloseTo(1, 2);
+  });
+
+  it('sets the digits that are printed', async () => {
+    const { text, parts } = await describePulse(captureOf('PM P4 cf 20.123456 code_length 16 pw 20', 0));
+    const decimals = text.match(/cf 20\.(\d+)/)[1].length;
+    expect(10 ** -decimals * 1e6).toBeGreaterThan(parts[0].sigma.cf / 10);
+  });
+});
