@@ -14,8 +14,8 @@ import { type Measured, measure } from './measure.js';
 import { type Fit, refine, worthOf } from './refine.js';
 import { MOST_ENERGY, type View } from './view.js';
 
-/** Noise alone gives the best of all sentences about this many nats more than twice the log of its length. */
-const CHANCE_NATS = 9;
+/** Noise alone gives the best tone, or the best of all sentences, these nats more than twice the log of its length. */
+const CHANCE_NATS = { tone: 6, other: 13 };
 /** Above this a lock is real, and what it seems to leave gets the benefit of the doubt. */
 const SURE_NATS = 70;
 /** A sentence must explain this share of the pulse, once a smooth envelope is allowed. */
@@ -149,7 +149,8 @@ export function verdictOf(view: View, contest: Contest, box: FoundBox): PulseRep
   const significance = (best.energy + best.ripple) / noise - best.cost;
   const allowed = best.energy + best.ripple;
   const surelyLeft = Math.max(0, left - best.ripple - (significance > SURE_NATS ? 2 * sigma : 0));
-  const isChance = significance < CHANCE_NATS + 2 * Math.log(sampleCount(view.samples));
+  const isChance =
+    significance < (best.cost === 0 ? CHANCE_NATS.tone : CHANCE_NATS.other) + 2 * Math.log(sampleCount(view.samples));
   if (isChance || allowed < leastShareFor(best) * (allowed + surelyLeft)) {
     const alternatives = isChance ? [] : alternativesOf(view, contest, ranked, undefined, total);
     return { ...unknownReport(view.capture, box, Math.max(0, significance)), alternatives };

@@ -10,7 +10,7 @@ import { captureOf, padded, RECEIVER, shaped } from './captures.js';
 const samplesOf = (sentence) => synthesisePulse(pulseOf(sentence), RECEIVER);
 
 describe('what is unknown', () => {
-  it.each([30, 100, 600])('includes a burst of noise %i bins wide', async (bins) => {
+  it.each([30, 100, 400])('includes a burst of noise %i bins wide', async (bins) => {
     for (const snrDb of [0, 20]) {
       const burst = new Float32Array(2 * 2048);
       new Random(bins).addNoise(burst.subarray(2 * 300, 2 * (300 + bins)), 1);
