@@ -1,7 +1,7 @@
 /** The public API. docs/library.md says how the pieces fit together. */
-import type * as training from './dataset/training/train.js';
-import type * as detectorTraining from './dataset/training/train-detector.js';
-import type * as manager from './monitor/manager/manager.js';
+import type { train as loadedTrain } from './dataset/training/train.js';
+import type { trainDetector as loadedTrainDetector } from './dataset/training/train-detector.js';
+import type { startManager as loadedStartManager } from './monitor/manager/manager.js';
 
 // The language
 export { CATALOGUE, type ModulationName } from '../grammar/catalogue.js';
@@ -52,11 +52,11 @@ export { synthesisePulse } from './synth/pulse.js';
 export { type RenderedPulse, Rendering, type RenderOptions } from './synth/rendering.js';
 
 // Training and the monitor load on their first call, so that a program which only parses does not wait for them.
-export const train: typeof training.train = async (...args) =>
+export const train: typeof loadedTrain = async (...args) =>
   (await import('./dataset/training/train.js')).train(...args);
 
-export const trainDetector: typeof detectorTraining.trainDetector = async (...args) =>
+export const trainDetector: typeof loadedTrainDetector = async (...args) =>
   (await import('./dataset/training/train-detector.js')).trainDetector(...args);
 
-export const startManager: typeof manager.startManager = async (...args) =>
+export const startManager: typeof loadedStartManager = async (...args) =>
   (await import('./monitor/manager/manager.js')).startManager(...args);
