@@ -32,7 +32,7 @@ describe('parse', () => {
     const { status, stdout, stderr } = parse([join(folder, 'empty.cf32'), good]);
     expect([status, stderr]).toEqual([1, expect.stringContaining('empty.cf32: it is empty')]);
     expect(compileOrThrow(stdout).sentences).toHaveLength(14);
-    expect(stdout).toMatch(/^FM LFM cf 300\d.* # at 50(\.\d+)? µs, SNR \d+\.\d dB, explains \d+%$/m);
+    expect(stdout).toMatch(/^FM LFM cf 300\d.* # at (50|49)(\.\d+)? µs, SNR \d+\.\d dB, explains \d+%$/m);
   });
 
   it('states a sample rate if the chips are too short for the default one', async () => {

@@ -9,7 +9,7 @@ import { cutOut } from './cut-out.js';
 import { Describer, type DescribeSettings } from './describer.js';
 import { isNoiseLike } from './envelope.js';
 import { fillingSignal } from './filling.js';
-import { bandGap, energyOf as energyOfPatch, timeGap } from './groups.js';
+import { bandGap, energyOf as energyOfPatch, type Group, piecesOf, timeGap } from './groups.js';
 import { Interference, isBelievedInClutter } from './interference.js';
 import { level } from './level.js';
 import { type Located, liesWithin, locate } from './locate.js';
@@ -40,6 +40,8 @@ const UNKNOWN_SURPRISE = 32;
 const FLAT_SHARE = 0.85;
 
 const SAME_SNR_DB = 3;
+/** More pieces than this do not follow one another by chance. */
+const MOST_PIECES = 3;
 
 const isWhole = (task: RegionTask): boolean => task.atStart && task.atEnd;
 
@@ -47,7 +49,7 @@ class RegionParser {
   private readonly capture: Capture;
   private readonly count: number;
   private readonly located: Located;
-  private readonly filling: Patch | undefined;
+  private readonly filling: Group | undefined;
   private readonly describer: Describer;
   private readonly interference: Interference;
   private readonly described: Described[] = [];
@@ -68,32 +70,53 @@ class RegionParser {
   async parse(): Promise<FoundPulse[]> {
     const signals = this.signals();
     if (this.mayHoldOneFaintPulse(signals)) await this.tryFaintPulse();
-    const { bursts, tones } = this.located;
     for (const signal of signals) {
-      if (!this.mayOwn(signal) || this.isAccountedFor(signal)) continue;
-      const isCluttered = this.interference.surrounds(signal);
-      if (isCluttered && !(await this.interference.mayHidePulse(signal))) continue;
-      const isLasting = lengthOf(signal) === this.count;
-      const others = isLasting
-        ? signals.filter((other) => bandGap(other, signal) > 0)
-        : [...signals, ...bursts, ...tones];
-      const touchesEdge = signal.first <= 2 * signal.timeStep || signal.end >= this.count - 2 * signal.timeStep;
-      const own = this.withoutReportedPart(signal);
-      for (const report of await this.describer.describeSignal(own, others, { touchesEdge, isCluttered })) {
-        const isBelieved = isCluttered
-          ? isBelievedInClutter(report)
-          : report.text !== null || this.isWorthMention(signal);
-        if (isBelieved) this.add(report, signal);
-      }
+      if (this.mayOwn(signal) && !this.isAccountedFor(signal)) await this.describe(signal, signals);
     }
     await this.tryDetections();
-    for (const burst of bursts) if (this.isWorthMention(burst)) this.add(this.unknown(burst), burst);
+    for (const burst of this.located.bursts) if (this.isWorthMention(burst)) this.add(this.unknown(burst), burst);
     const [first, end] = this.task.own.map((sample) => sample / this.task.sampleRateHz);
     return this.described.map(({ pulse }) => pulse).filter(({ start }) => start >= first && start < end);
   }
 
+  private async describe(signal: Group, signals: readonly Group[]): Promise<void> {
+    const isCluttered = this.interference.surrounds(signal);
+    if (isCluttered && !(await this.interference.mayHidePulse(signal))) return;
+    const { bursts, tones } = this.located;
+    const isLasting = lengthOf(signal) === this.count;
+    const others = isLasting
+      ? signals.filter((other) => bandGap(other, signal) > 0)
+      : [...signals, ...bursts, ...tones];
+    const touchesEdge = signal.first <= 2 * signal.timeStep || signal.end >= this.count - 2 * signal.timeStep;
+    const reports = await this.describer.describeSignal(this.withoutReportedPart(signal), others, {
+      touchesEdge,
+      isCluttered,
+    });
+    if (reports.every(({ text }) => text === null) && (await this.tryPieces(signal, others))) return;
+    for (const report of reports) {
+      const isBelieved = isCluttered
+        ? isBelievedInClutter(report)
+        : report.text !== null || this.isWorthMention(signal);
+      if (isBelieved) this.add(report, signal);
+    }
+  }
+
+  /** Says whether the signal proved to be a few clear pulses. */
+  private async tryPieces(signal: Group, others: readonly Patch[]): Promise<boolean> {
+    const pieces = piecesOf(signal);
+    if (pieces.length < 2 || pieces.length > MOST_PIECES) return false;
+    const around = [...pieces, ...others.filter((other) => other !== signal)];
+    const reports: PulseReport[] = [];
+    for (const piece of pieces) {
+      reports.push(await this.describer.glance(cutOut(this.capture.samples, piece, around)));
+      if (!reports.every(isBelievedInClutter)) return false;
+    }
+    for (const [index, report] of reports.entries()) this.add(report, pieces[index]);
+    return true;
+  }
+
   /** The signals to describe, the most energetic first. */
-  private signals(): Patch[] {
+  private signals(): Group[] {
     const { task, located } = this;
     const pulses = located.pulses.toSorted((a, b) => energyOfPatch(b) - energyOfPatch(a));
     const lasting = this.filling ?? located.steady;

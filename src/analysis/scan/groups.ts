@@ -19,8 +19,11 @@ const HIDDEN_ENERGY = 130;
 const TAIL_SHARE = 0.05;
 /** A patch with less than this share of the main one's energy says nothing of the pulse's band. */
 const CLICK_SHARE = 0.03;
-/** Only patches with this share of a signal's power can link it to another. */
+/** Only a signal's most energetic patches, with this share of its power, can have skirts of their own. */
+const MOST_PEERS = 16;
 const PEER_SHARE = 0.25;
+/** Signals are looked up by time in steps of this many samples. */
+const INDEX_STEP = 2048;
 
 export const energyOf = (patch: Patch): number => patch.power * lengthOf(patch);
 
@@ -40,7 +43,7 @@ function bandAround(boxes: readonly Box[]): Pick<Box, 'low' | 'high'> {
   const around = (turnOf: (box: Box) => number): Pick<Box, 'low' | 'high'> => {
     const [low] = extremesOf(boxes.map((box) => box.low + turnOf(box)));
     const [, high] = extremesOf(boxes.map((box) => box.high + turnOf(box)));
-    return { low, high: Math.min(high, low + 1) };
+    return high - low < 1 ? { low, high } : { low: -0.5, high: 0.5 };
   };
   const straight = around(({ low, high }) => (low + high > 1 ? -1 : 0));
   const wrapped = around(({ low, high }) => (low + high < 0 ? 1 : 0));
@@ -84,7 +87,8 @@ function reachOf(a: Patch, b: Patch): number {
 function follows(a: Patch, b: Patch): boolean {
   const gap = timeGap(a, b);
   const shorter = Math.min(lengthOf(a), lengthOf(b));
-  if (gap > reachOf(a, b) || -gap > Math.min(timeSlack(a, b) + 0.25 * shorter, 0.7 * shorter)) return false;
+  const overlap = timeSlack(a, b) + (bandsTouch(a, b) ? 0.25 : 0.1) * shorter;
+  if (gap > reachOf(a, b) || -gap > Math.min(overlap, 0.7 * shorter)) return false;
   const [weak, strong] = a.power < b.power ? [a, b] : [b, a];
   // A short patch's power is measured roughly, since its windows overhang it.
   const isRough = shorter < 8 * (a.timeStep + b.timeStep) || energyOf(weak) < 2 * HIDDEN_ENERGY * weak.noisePower;
@@ -136,13 +140,23 @@ function merged(groups: readonly Group[]): Group {
 /** Gives each skirt to one signal only, the most energetic, so that it cannot tie two together. */
 function absorbSkirts(groups: readonly Group[]): Group[] {
   const sets: Group[][] = [];
+  const setsNear = new Map<number, number[]>();
   for (const group of groups.toSorted((a, b) => energyOf(b) - energyOf(a))) {
     const isOwner = (set: Group[]): boolean =>
       timeGap(set[0], group) <= timeSlack(set[0], group) &&
-      set.some((member) => member.power >= PEER_SHARE * set[0].power && isSkirt(member, group));
-    const owner = sets.find(isOwner);
-    if (owner) owner.push(group);
-    else sets.push([group]);
+      set.slice(0, MOST_PEERS).some((member) => member.power >= PEER_SHARE * set[0].power && isSkirt(member, group));
+    const [from, to] = [group.first - group.timeStep, group.end + group.timeStep].map((at) =>
+      Math.floor(at / INDEX_STEP),
+    );
+    const steps = Array.from({ length: to - from + 1 }, (_, index) => from + index);
+    const near = [...new Set(steps.flatMap((step) => setsNear.get(step) ?? []))].sort((a, b) => a - b);
+    const owner = near.map((index) => sets[index]).find(isOwner);
+    if (owner) {
+      owner.push(group);
+      continue;
+    }
+    for (const step of steps) setsNear.set(step, [...(setsNear.get(step) ?? []), sets.length]);
+    sets.push([group]);
   }
   return sets.map(merged);
 }
@@ -169,6 +183,12 @@ function joinLines(samples: Iq, groups: readonly Group[]): Group[] {
     const { value } = kurtosisIn(samples, widen({ ...whole, ...bandAround(set) }, 1.5), whole.noisePower);
     return value < (1 + ifIndependent) / 2 ? [whole] : set;
   });
+}
+
+/** The group's pieces that lie in separate bands: they may be pulses that only chanced to follow one another. */
+export function piecesOf({ patches, power }: Group): Group[] {
+  const strong = patches.filter((patch) => patch.power >= PEER_SHARE * power).map((patch) => groupOf([patch]));
+  return strong.length > MOST_PEERS ? [] : linked(strong, bandsTouch).map(merged);
 }
 
 export function groupPatches(samples: Iq, patches: readonly Patch[]): { pulses: Group[]; bursts: Group[] } {

@@ -31,6 +31,8 @@ const LEAST_WINDOWS = 24;
 const PULSE_SURPRISE = 26;
 /** Each pass takes the bursts found so far as noise, and looks again. */
 const MAX_PASSES = 3;
+/** No pulse is sought within a steady signal this wide and long. */
+const FILLED = { width: 0.25, samples: 50_000 } as const;
 /** Interference is less even than noise, so its floor is set this much above its mean. */
 const CLUTTER_MARGIN = 1.2;
 /** A burst's band goes on for as long as the power is this far above the floor. */
@@ -63,6 +65,12 @@ export function locate(samples: Iq): Located {
   if (fits(WINDOWS.main)) planes.unshift(new Plane(samples, WINDOWS.short, main.drift));
   if (fits(WINDOWS.long)) planes.push(new Plane(samples, WINDOWS.long, main.drift));
 
+  const steady = steadySignal(samples, main);
+  // A fast gapless sweep would otherwise be taken apart into thousands of pieces.
+  if (steady && widthOf(steady) > FILLED.width && lengthOf(steady) > FILLED.samples) {
+    for (const plane of planes) clearSkirts(plane, steady);
+  }
+
   const bursts: Group[] = [];
   const clutter: ReturnType<typeof clutterOf>[] = [];
   let pulses: Group[] = [];
@@ -88,7 +96,7 @@ export function locate(samples: Iq): Located {
   return {
     pulses: pulses.filter((pulse) => pulse.surprise >= PULSE_SURPRISE),
     bursts,
-    steady: steadySignal(samples, main),
+    steady,
     tones: tonesIn(main),
     passBand: passBandOf(main),
     noiseAt: (sample) => Math.max(CLEAN_NOISE, meanNoise * main.levelAt(sample)),

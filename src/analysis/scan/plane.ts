@@ -144,6 +144,7 @@ export class Plane implements Grid {
   }
 
   bandOf([first, end]: Range): Pick<Box, 'low' | 'high'> {
+    if (end - first >= this.bins) return { low: -0.5, high: 0.5 };
     const low = ((first & (this.bins - 1)) - 0.5) / this.bins - 0.5;
     return { low, high: low + (end - first) / this.bins };
   }

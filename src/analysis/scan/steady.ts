@@ -9,7 +9,7 @@ import { type Group, groupOf } from './groups.js';
 import type { Patch } from './outline.js';
 import type { Plane, Range } from './plane.js';
 
-/** A floor this far above its lower quartile may be a signal, and a bin this far above its neighbours is a tone. */
+/** A floor this far above its quietest tenth may be a signal, and a bin this far above its neighbours is a tone. */
 const STEADY_RATIO = 1.7;
 const TONE_RATIO = 2.5;
 /** A signal that never stops has, in this share of the time at each end, at least so much of its mean power. */
@@ -29,7 +29,7 @@ function lastingPatch(plane: Plane, bins: Range, noisePower: number): Patch {
 export function steadySignal(samples: Iq, plane: Plane): Group | undefined {
   const { shape, frames } = plane;
   const live = liveBins(shape).map((bin) => shape[bin]);
-  const noisePower = quantileOf(live.length > 0.4 * shape.length ? live : shape, 0.25);
+  const noisePower = quantileOf(live.length > 0.4 * shape.length ? live : shape, 0.1);
   const isHigh = (noise: number): boolean => noise > STEADY_RATIO * noisePower;
   if (!shape.some(isHigh)) return undefined;
   const bins: Range = [shape.findIndex(isHigh), shape.findLastIndex(isHigh) + 1];

@@ -1,6 +1,6 @@
 /** Marks the frames of a long recording in which something may be happening. A false mark costs only time. */
 import { energyOf } from '../../dsp/iq.js';
-import { meanOf, sumOf } from '../../dsp/statistics.js';
+import { meanOf, quantileOf, sumOf } from '../../dsp/statistics.js';
 import { type BlockSpectra, levelsOf, quietSpectrum, typicalLevel } from './floor.js';
 import {
   BINS_PER_GROUP,
@@ -128,7 +128,14 @@ export class Trigger {
 
   private shapeFor(survey: Survey): Float32Array {
     const blocks = Math.min(this.learned, REMEMBERED_CHUNKS);
-    const shape = quietSpectrum({ power: this.shapes, blocks, bins: FRAME, scatter: SHAPE_SCATTER });
+    const rows = Array.from({ length: blocks }, (_, chunk) => this.shapes.subarray(chunk * FRAME, (chunk + 1) * FRAME));
+    const quietest = rows.reduce((a, b) => (sumOf(b) < sumOf(a) ? b : a));
+    // Without each chunk's level, a drifting floor would pass the gate in some bins and not in others.
+    const levels = Float32Array.from(rows, (row) => {
+      const ratios = row.map((noise, bin) => noise / quietest[bin] || 1).filter((_, bin) => bin % 4 === 0);
+      return Math.min(Math.max(1, quantileOf(ratios, 0.05)), 1 / LEAST_NOISE.ofPeak);
+    });
+    const shape = quietSpectrum({ power: this.shapes, blocks, bins: FRAME, scatter: SHAPE_SCATTER }, levels);
     let peak = 0;
     for (let cell = 0; cell < survey.spectra.length; cell++)
       if (survey.spectra[cell] > peak) peak = survey.spectra[cell];
