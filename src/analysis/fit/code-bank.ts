@@ -30,6 +30,9 @@ export interface Match {
 }
 
 const LONGEST_RARE = 32;
+/** A code that sweeps at most this many cycles is surveyed on a grid of this many steps to the pulse. Boxes lean outwards. */
+const SHORT_CODE = 16;
+const SHORT_CODE_GRID = 14;
 const FEWEST_CELLS = 32;
 const MOST_UNEVEN_CELLS = 512;
 /** Codes within this share and these nats of the best get the next, dearer, look. */
@@ -152,6 +155,20 @@ function survey(code: Code, { start, end, reach }: Scope): Match {
   return best;
 }
 
+/** A short code has no such ridge, so each edge is tried on its own. */
+function surveyShort(code: Code, { start, end, reach }: Scope): Match {
+  const step = (end - start) / SHORT_CODE_GRID;
+  const count = Math.round(reach / step);
+  let best = matchCode(running, code, start, end);
+  for (let early = -Math.ceil(count / 2); early <= count; early++) {
+    for (let late = -Math.ceil(count / 2); late <= count; late++) {
+      if (early !== 0 || late !== 0)
+        best = better(best, matchCode(running, code, start + early * step, end - late * step));
+    }
+  }
+  return best;
+}
+
 /** Slides the code along, then closes in on its edges. */
 function align(rough: Match, reach: number): Match {
   const { code } = rough;
@@ -181,9 +198,17 @@ export function matchCodes(samples: Iq, scope: Scope, codes: readonly Code[], ba
   const length = scope.end - scope.start;
   const margin = 2 * scope.reach + length / 4;
   running.demodulate(samples, base, scope.start - margin, scope.end + margin);
-  const surveyed = codes.filter(({ steps }) => steps <= length).map((code) => survey(code, scope));
+  const surveyed = codes
+    .filter(({ steps }) => steps <= length)
+    .map((code) => (sweptCycles(code.part) <= SHORT_CODE ? surveyShort(code, scope) : survey(code, scope)));
   const aligned = shortlist(surveyed, AFTER_SURVEY).map((match) => align(match, scope.reach));
-  return shortlist(aligned, AFTER_ALIGNING);
+  if (aligned.length === 0) return [];
+
+  // Siblings share their edges, so all are tried again at the best one's.
+  const { start, end } = aligned.reduce(better);
+  const others = surveyed.filter(({ code }) => !aligned.some((match) => match.code === code));
+  const again = others.map(({ code }) => matchCode(running, code, start, end));
+  return shortlist([...aligned, ...again], AFTER_ALIGNING);
 }
 
 export function searchCodes(samples: Iq, scope: Scope, codes: readonly Code[]): Fit[] {

@@ -35,20 +35,23 @@ export const WEAK_ENERGY = 600;
 /** A guess's sweep and period are off by at most this share, or more for a weak pulse. */
 const GUESS_SHARE = 0.06;
 const MOST_REPEATS = 8;
+/** A chirp's start is off by at most this many times its period over its energy. */
+const SHIFT_NATS = 20;
 const MOST_CHIPS = 4096;
 /** Less than this, in nats or in standard deviations, is what a search finds in noise. */
 const CHANCE_ENERGY = 12;
 const CHANCE_TRACK = 4.5;
 /** A track with less than this share of the pulse's energy is a part of something else. */
-const LEAST_TRACK = 0.45;
+const LEAST_TRACK = 0.33;
 /** A shallow sweep's track looks much the same whatever its shape. */
 const CLOSE_TRACK = 0.96;
 /** A sweep of fewer cycles than this could be a phase code's. */
 export const MOST_CODE_CYCLES = 160;
 
 /** The bands, as shares of the sampled one, and the number of periods that a search of the whole capture tries. */
-const FAINT_WIDTHS = [1 / 8, 1 / 5];
+const FAINT_WIDTHS = [1 / 13, 1 / 8, 1 / 5];
 const FAINT_PERIODS = 8;
+const DEEPENINGS = [2.2, 4.5];
 
 const running = new RunningSum();
 
@@ -70,12 +73,12 @@ export function searchTone(samples: Iq, scope: Scope): Fit[] {
 }
 
 /** A located chirp as LFM, and as any T3 or T4 that its harmonics suggest. */
-export function readChirp(samples: Iq, scope: Scope, found: Sweeps, states = COMMON_STATES): Fit[] {
+export function readChirp(samples: Iq, scope: Pick<Scope, 'reach'>, found: Sweeps, states = COMMON_STATES): Fit[] {
   const fit = lockSweeps(samples, found, scope.reach);
   if (!(fit.energy - fit.cost > CHANCE_ENERGY)) return [];
   const sweeps = sweepsOf(fit.candidate);
   const period = fit.candidate.pw / sweeps.repeats;
-  const reach = period * clamp((20 * sweeps.repeats) / fit.energy, 0.03, 0.25);
+  const reach = period * clamp(SHIFT_NATS / fit.energy, 0.03, 0.25);
   return [
     fit,
     ...searchPolytime(
@@ -114,6 +117,14 @@ export function searchRepeats(samples: Iq, scope: Scope, { candidate }: Fit): Fi
   return best ? readChirp(samples, scope, best) : [];
 }
 
+/** A sawtooth's period is known well from the autocorrelation, and its slope and centre to a bin of the spectrogram. */
+function lockSawtooth(samples: Iq, { candidate, block }: Track): Fit[] {
+  const sweeps = sweepsOf(candidate);
+  const period = candidate.pw / sweeps.repeats;
+  const reach = period / 200;
+  return readChirp(samples, { reach }, findSweeps(samples, sweeps, 2 / block / period, 1.5 / block, reach));
+}
+
 /** Locks on to the best of some tracks, until one holds what it seemed to. */
 function lockTracks(samples: Iq, tracks: readonly Track[], scope: Pick<Scope, 'reach' | 'energy'>): Fit[] {
   const best = Math.max(...tracks.map(({ value }) => value));
@@ -122,7 +133,8 @@ function lockTracks(samples: Iq, tracks: readonly Track[], scope: Pick<Scope, 'r
     .sort((a, b) => b.value - a.value);
   const fits: Fit[] = [];
   for (const [index, track] of likely.slice(0, 3).entries()) {
-    fits.push(...lockTrack(samples, track, scope.reach));
+    const isChirp = isRoundedChirp(track.candidate.parts[0]);
+    fits.push(...(isChirp ? lockSawtooth(samples, track) : lockTrack(samples, track, scope.reach)));
     const isHeld = fits.some(({ energy }) => energy > 0.7 * Math.max(track.energy, WEAK_ENERGY / 3));
     if (isHeld && !(likely[index + 1]?.value > CLOSE_TRACK * track.value)) break;
   }
@@ -139,6 +151,14 @@ export function searchPeriodic(samples: Iq, scope: Scope): Fit[] {
   const likely = found.filter(({ value }) => value > found[0].value / 2).slice(0, scope.energy < WEAK_ENERGY ? 4 : 2);
   const periods = likely.map(({ period }) => period);
   return searchPeriods(samples, scope, periods);
+}
+
+/** A fit that has a sweep's period may hold only one side of it. */
+export function searchDeeperSweeps(samples: Iq, scope: Scope, { parts: [{ T = 0, B = 0, cf }] }: Candidate): Fit[] {
+  const tracks = DEEPENINGS.flatMap((factor) =>
+    findTracks(samples, { ...scope, center: cf, width: Math.min(1, factor * B) }, T),
+  );
+  return lockTracks(samples, tracks, { ...scope, energy: 0 });
 }
 
 /** A wide sweep can be too faint for its band to show, and still repeat plainly. */
@@ -163,7 +183,9 @@ export function searchPeriodsAnywhere(samples: Iq, start: number, end: number): 
   const tracks = distinct
     .slice(0, FAINT_PERIODS)
     .flatMap(({ period, center, width }) =>
-      findTracks(samples, { start, end, reach, center, width: 1.4 * width, energy: 0 }, period),
+      [...new Set([width, Math.max(...FAINT_WIDTHS)])].flatMap((wide) =>
+        findTracks(samples, { start, end, reach, center, width: 1.4 * wide, energy: 0 }, period),
+      ),
     );
   return lockTracks(samples, tracks, { reach, energy: 0 });
 }

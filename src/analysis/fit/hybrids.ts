@@ -13,6 +13,10 @@ import { bestChirp, type Stage } from './stages.js';
 
 /** Sequences of up to this many parts are tried. */
 const LONGEST_SEQUENCE = 4;
+/** Below this energy, some code and timing would match any phases of the hops. */
+const TELLING_PHASES = 1200;
+/** Below this energy no hybrid search can lock without a guess. */
+const FAINTEST_ENERGY = 200;
 
 /** Each search is run at most once, whether a guess asks for it or its turn comes. */
 export class HybridSearches {
@@ -78,12 +82,13 @@ export class HybridSearches {
   behindRestarts(): Stage[] {
     const { leader } = this.contest;
     const [part, other] = leader?.candidate.parts ?? [];
-    if (!leader?.loose || other || !isHopped(part)) return [];
+    if (!leader?.loose || other || !isHopped(part) || leader.energy < TELLING_PHASES) return [];
     const timed = { ...this.scope, start: leader.edges.start, end: leader.edges.end };
     return [this.once('restarts', () => searchCodedHops(this.contest.samples, timed, [slotCount(part)]))];
   }
 
   blind(): Stage[] {
+    if (this.scope.energy < FAINTEST_ENERGY) return [];
     const { chirpedHops, chirpedCodes, chirpedRepeats, chirpedOnce, roundedHops } = this.byName();
     const longer = Array.from({ length: LONGEST_SEQUENCE - 2 }, (_, index) => this.sequence(index + 3));
     const codedHops = this.codedHops(USUAL_HOP_COUNTS);

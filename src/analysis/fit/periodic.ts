@@ -5,24 +5,45 @@
 import { MODULATION_NAMES, modulationOf } from '../../../grammar/catalogue.js';
 import type { Iq } from '../../dsp/iq.js';
 import { between, clamp, edgesOf, endOf, partOf, type Scope, withPart } from './candidate.js';
+import { smoothChirp } from './chirps.js';
 import { lockGradually, newton } from './newton.js';
 import { type Fit, refine } from './refine.js';
 import { COLUMNS, FoldedSpectrogram, shapeOf, type Track } from './tracks.js';
 
+/** A scope may hold a chirp's repeats if it is between these many periods long. */
+const FEWEST_REPEATS = 1.6;
+const MOST_REPEATS = 12;
 const PHASES = 2 * COLUMNS;
 const SHAPES = MODULATION_NAMES.filter((type) => modulationOf(type).parameters.includes('T')).map((type) => ({
   type,
   shape: shapeOf(partOf(type, 0, { B: 1, T: PHASES, phase: 0 }), PHASES),
 }));
 
-/** For each periodic type, the track of this period that collects the most power. */
+/** The chirp of T3 and T4, which flies back at the end of each period. */
+const SAWTEETH = [1, -1].map((sign) => ({ sign, shape: shapeOf(partOf('LFM', 0, { B: 1 }, sign), PHASES) }));
+
+/** As many whole repeats as lie mostly in the scope, given how far through one the scope starts. */
+function repeatsWithin({ start, end }: Scope, period: number, fraction: number) {
+  const first = start + (Math.round(fraction) - fraction) * period;
+  const repeats = Math.max(2, Math.round((end - first) / period));
+  return { repeats, start: first, end: first + repeats * period };
+}
+
+/** For each periodic type, and for a repeated chirp, the track of this period that collects the most power. */
 export function findTracks(samples: Iq, scope: Scope, period: number): Track[] {
   const folded = new FoldedSpectrogram(samples, scope, period);
-  return SHAPES.map(({ type, shape }) => {
+  const sweeps = SHAPES.map(({ type, shape }) => {
     const { depth, cf, shift, ...found } = folded.match(shape, PHASES);
     const part = partOf(type, cf, { B: depth, T: period, phase: (360 * (shift - 0.5)) / PHASES });
     return { ...found, candidate: between([part], scope.start, scope.end) };
-  }).filter(({ value }) => value > 0);
+  });
+  const periods = (scope.end - scope.start) / period;
+  const chirps = (periods > FEWEST_REPEATS && periods < MOST_REPEATS ? SAWTEETH : []).map(({ sign, shape }) => {
+    const { depth, cf, shift, ...found } = folded.match(shape, PHASES);
+    const repeats = repeatsWithin(scope, period, (shift - 0.5) / PHASES);
+    return { ...found, candidate: smoothChirp({ ...repeats, center: cf, slope: (sign * depth) / period }) };
+  });
+  return [...sweeps, ...chirps].filter(({ value }) => value > 0);
 }
 
 /** The same sweep started where its phase is 0 or half a turn, which the sentence can leave unsaid. */

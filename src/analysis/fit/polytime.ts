@@ -43,6 +43,8 @@ interface Reading {
   readonly energy: number;
   /** What the harmonic would hold, by the chirp's own energy. */
   readonly expected: number;
+  /** The log-likelihood of that, less what the shift costs the chirp at its edges. */
+  readonly value: number;
 }
 
 const running = new RunningSum();
@@ -86,7 +88,11 @@ function readHarmonic(
   const isFree = part.type === 'T4' && breaksOf(smooth).length === 2 && smooth.parts.length === 1;
   const stretch = isFree ? clamp((4 * cycles) / (hertzPerSample * period), -period / 4, period / 4) : 0;
   const expected = (phases.reduce((sum, { size }) => sum + size, 0) / (states - 1)) ** 2 / smooth.pw;
-  return { smooth, states, shift, stretch, energy: power / smooth.pw, expected };
+  const energy = power / smooth.pw;
+  const edgeNats = (expected * (states - 1) ** 2 * Math.abs(shift)) / period;
+  const value =
+    2 * Math.sqrt(energy * Math.min(energy, expected)) - Math.min(energy, expected) - Math.min(edgeNats, energy) / 2;
+  return { smooth, states, shift, stretch, energy, expected, value };
 }
 
 function follow(samples: Iq, { smooth, states, shift, stretch }: Reading, index: number, sigma: number): Fit {
@@ -121,9 +127,9 @@ export function searchPolytime(
       const phases = piecesOf(running.demodulate(samples, smooth), smooth, true);
       return states.map((count) => readHarmonic(samples, smooth, phases, count, reach));
     })
-    .sort((a, b) => b.energy - a.energy);
+    .sort((a, b) => b.value - a.value);
   const isRepeated = (skeletons[0].parts[index].seg_num ?? 1) > 1;
-  const least = Math.max(FAINTEST_HARMONIC, readings[0].energy / 2);
+  const least = Math.max(FAINTEST_HARMONIC, readings[0].energy / 2.5);
   const likely = readings.filter(({ energy, expected }) => energy >= Math.max(least, LEAST_SHARE * expected));
   // A chirp that repeats is no LFM, so it gets its likeliest name even if no harmonic shows.
   const followed = likely.length === 0 && isRepeated ? readings.slice(0, 1) : likely.slice(0, 3);

@@ -1,6 +1,6 @@
 /** The searches for a pulse of one part, in groups from the cheap and common to the dear and rare. */
 import { sampleCount } from '../../dsp/iq.js';
-import { isRoundedChirp, type Scope } from './candidate.js';
+import { endOf, isRoundedChirp, type Scope } from './candidate.js';
 import { sweepsOf } from './chirps.js';
 import { commonCodes, rareCodes, searchCodes } from './code-bank.js';
 import type { Contest } from './contest.js';
@@ -11,6 +11,7 @@ import {
   MOST_CODE_CYCLES,
   readChirp,
   searchChirps,
+  searchDeeperSweeps,
   searchHopCodes,
   searchPeriodic,
   searchPeriods,
@@ -31,6 +32,8 @@ const LONG_PERIODS = [0.55, 0.62, 0.7, 0.8, 0.9, 1, 1.15, 1.35, 1.6, 2];
 
 /** The strongest tone in noise holds less than this. */
 const CHANCE_TONE = 15;
+/** The shortest codes are looked for within this many cycles over the pulse of the scope's centre. */
+const CARRIER_REACH = 6;
 
 /** Runs the stages until one settles the contest. */
 export function runStages(contest: Contest, stages: Iterable<Stage>): void {
@@ -47,23 +50,26 @@ export function bestChirp({ fits }: Contest): Fit | undefined {
 
 /** The common waveforms of one part, anywhere in a scope. */
 export function commonStages({ samples }: Contest, scope: Scope): Stage[] {
-  const cycles = scope.width * (scope.end - scope.start);
-  const narrow = [() => [...searchTone(samples, scope), ...searchCodes(samples, scope, commonCodes())]];
+  const pw = scope.end - scope.start;
+  let tone: Fit | undefined;
+  const strongestTone = (): Fit => (tone ??= searchTone(samples, scope)[0]);
+  const narrow = (): Fit[] => [strongestTone(), ...searchCodes(samples, scope, commonCodes())];
+  // A box may join a narrow pulse to a stray band of noise. The strongest tone then shows where the pulse is.
+  const aboutTone = (): Fit[] => {
+    const { candidate, energy } = strongestTone();
+    const near = { ...scope, center: candidate.parts[0].cf };
+    const isApart =
+      Math.abs(near.center - scope.center) * pw > CARRIER_REACH || scope.width * pw > 3 * MOST_CODE_CYCLES;
+    const isWorthy = isApart && energy > scope.energy / MOST_CODE_CYCLES + CHANCE_TONE;
+    return [strongestTone(), ...(isWorthy ? searchCodes(samples, near, commonCodes()) : [])];
+  };
   const wide = [
     () => searchPeriodic(samples, scope),
     () => searchChirps(samples, scope),
     () => searchHopCodes(samples, scope),
   ];
-  // A box may join a narrow pulse to a stray band of noise. The strongest tone then shows where the pulse is.
-  const aboutTone = (): Fit[] => {
-    const [tone] = searchTone(samples, scope);
-    const near = { ...scope, center: tone.candidate.parts[0].cf };
-    return tone.energy > scope.energy / MOST_CODE_CYCLES + CHANCE_TONE
-      ? [tone, ...searchCodes(samples, near, commonCodes())]
-      : [tone];
-  };
-  if (cycles > 3 * MOST_CODE_CYCLES) return [...wide, aboutTone];
-  return cycles > MOST_CODE_CYCLES ? [...wide, ...narrow] : [...narrow, ...wide];
+  if (scope.width * pw > 3 * MOST_CODE_CYCLES) return [...wide, aboutTone];
+  return scope.width * pw > MOST_CODE_CYCLES ? [...wide, narrow, aboutTone] : [narrow, ...wide, aboutTone];
 }
 
 /** A fit may hold just one repeat of a chirp, and a fit that is nearly right is a better guess than any before. */
@@ -80,7 +86,15 @@ export function growingStages(contest: Contest, scope: Scope): Stage[] {
     const own = scopeOfGuess(leader.candidate, scope);
     return followGuess(contest.samples, leader.candidate, { ...own, reach: 1.5 * own.reach });
   };
-  return [repeats, again];
+  const deeper = (): Fit[] => {
+    const candidate = contest.leader?.candidate;
+    const { T = Infinity, B = 0 } = candidate?.parts[0] ?? {};
+    const isPart = candidate && !contest.isLocked && T < candidate.pw && B * T > 1;
+    return isPart
+      ? searchDeeperSweeps(contest.samples, { ...scope, start: candidate.start, end: endOf(candidate) }, candidate)
+      : [];
+  };
+  return [repeats, deeper, again];
 }
 
 /** For a pulse too faint to have a box: searches of the whole capture. */
