@@ -12,8 +12,11 @@ import product from '../package.json' with { type: 'json' };
 import { rasterise } from '../src/io/picture.js';
 import { licenceNotices } from './licence-notices.js';
 
+/** The manager's database is native, and the editor has no use for it. */
+type Dependency = Exclude<keyof typeof product.dependencies, 'libsql'>;
+
 /** The files that run, of each dependency that the editor's commands load. Each also brings its manifest and licence. */
-const RUNTIME_FILES: Readonly<Record<string, readonly string[]>> = {
+const RUNTIME_FILES: Readonly<Record<Dependency | 'onnxruntime-common', readonly string[]>> = {
   '@echogarden/pffft-wasm': ['dist/simd'],
   '@resvg/resvg-wasm': ['index.mjs', 'index_bg.wasm'],
   h5wasm: ['dist/node'],
@@ -37,22 +40,13 @@ function copyRuntime(stage: string): void {
   }
 }
 
-/** VS Code shows no image of a README that is a file in the package, so each goes inside the text. */
-function selfContainedReadme(): string {
-  return readFileSync('extension/README.md', 'utf8').replace(
-    /\]\((media\/[\w-]+\.png)\)/g,
-    (_, path) => `](data:image/png;base64,${readFileSync(join('extension', path), 'base64')})`,
-  );
-}
-
 async function fill(stage: string): Promise<void> {
   copy('.', stage, ['assets', 'dist', 'models', 'std', 'LICENSE']);
-  copy('extension', stage, ['media', 'walkthrough', 'language-configuration.json']);
+  copy('extension', stage, ['media', 'walkthrough', 'README.md', 'language-configuration.json']);
   copyRuntime(stage);
   const manifest = JSON.parse(readFileSync('extension/package.json', 'utf8'));
   writeFileSync(join(stage, 'package.json'), JSON.stringify({ ...manifest, version: product.version }, null, 2));
   writeFileSync(join(stage, 'radar.tmLanguage.json'), JSON.stringify(textMateGrammar()));
-  writeFileSync(join(stage, 'README.md'), selfContainedReadme());
 
   writeFileSync(join(stage, 'media/icon.png'), await rasterise(readFileSync('extension/media/icon.svg', 'utf8')));
   rmSync(join(stage, 'media/icon.svg'));

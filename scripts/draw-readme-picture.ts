@@ -2,7 +2,6 @@
 import { parseCapture } from '../src/analysis/parse.js';
 import { compileOrThrow } from '../src/compiler/compile.js';
 import { writePicture } from '../src/io/picture.js';
-import { loadProposer } from '../src/model/proposer.js';
 import { showSnr } from '../src/plot/captions.js';
 import { Figure, sheet } from '../src/plot/figure.js';
 import { svg } from '../src/plot/markup.js';
@@ -15,7 +14,7 @@ const SNR_DB = -10;
 const PANEL = { width: 440, height: 270, colourBar: false, bandHz: [0, 40e6], windowS: 4e-6 } as const;
 
 const capture = new Rendering(compileOrThrow(SENT).sentences, { snrDb: SNR_DB, padS: 10e-6 }).capture();
-const [found] = await parseCapture(capture, { proposer: await loadProposer(), single: true });
+const [found] = await parseCapture(capture, { single: true });
 if (!found?.text) throw new Error('the pulse was not parsed');
 
 const panels = sheet([

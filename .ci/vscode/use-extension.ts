@@ -4,13 +4,19 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { isPartialFile } from '../../src/io/atomic.js';
 import { type Workbench, withWorkbench } from './workbench.js';
 
 const [prefix, folder, flag] = process.argv.slice(2);
 const workspace = join(folder, 'radars');
 const EXAMPLES = readFileSync('extension/walkthrough/examples.radar', 'utf8');
 const RECORDED = 'FC Costas cf 3 FH 0.8 Code 4 7 1 6 5 2 3 pw 70 pri 250 pulses 4 snr 0';
+/** The extension kills a job that has not stopped by then. */
+const CANCELLING_MS = 3500;
+
+function bytesIn(path: string): number {
+  const files = readdirSync(path, { recursive: true, encoding: 'utf8' });
+  return files.reduce((sum, file) => sum + statSync(join(path, file)).size, 0);
+}
 
 async function screenshot({ page }: Workbench, name: string): Promise<void> {
   if (flag !== '--screenshots') return;
@@ -33,6 +39,7 @@ const STEPS: Record<string, (code: Workbench) => Promise<void>> = {
   },
   async 'a quick fix'(code) {
     await code.line('LFN').getByText('LFN').click();
+    await code.page.locator('.lightBulbWidget').waitFor();
     await code.page.keyboard.press('Control+.');
     await code.page.locator('.action-widget').getByText('Write "LFM"').waitFor();
     await code.page.keyboard.press('Enter');
@@ -81,32 +88,35 @@ const STEPS: Record<string, (code: Workbench) => Promise<void>> = {
     await code.command('View: Toggle Panel Visibility');
   },
   async 'a dataset, with progress, cancelled'(code) {
-    await replaceText(code, 'dataset big { count 300000 length 256 snr 0 class a { FM LFM cf 9..20 B 5 pw 1 } }');
+    await replaceText(code, 'dataset big { count 3e6 length 32 snr 0 class a { FM LFM cf 9..20 B 5 pw 0.2 } }');
     await code.lens('Build dataset').click();
     await code.answer('Folder for the Dataset');
-    const progress = code.notification(/% of 300K examples/);
+    const progress = code.notification(/% of 3M examples/);
     await progress.getByRole('button', { name: 'Cancel' }).click();
-    await code.page.waitForTimeout(2000);
-    const files = readdirSync(join(workspace, 'big'));
-    assert.deepEqual(files.filter(isPartialFile), []);
+    await code.page.waitForTimeout(CANCELLING_MS);
+    const bytes = bytesIn(join(workspace, 'big'));
+    await code.page.waitForTimeout(1000);
+    assert.equal(bytesIn(join(workspace, 'big')), bytes, 'the build has stopped');
     assert.equal(await code.notification('Wrote big').count(), 0);
   },
   async 'the preview follows the cursor'(code) {
     await code.command('Notifications: Clear All Notifications');
     writeFileSync(join(workspace, 'waveforms.radar'), EXAMPLES);
     await code.command('File: Revert File');
-    await code.line('harbour').getByText('harbour').click();
+    await code.line('harbour').waitFor();
+    await code.goTo(EXAMPLES, 'scene harbour');
     await code.webview.getByText('scene harbour').waitFor();
-    await code.line('Costas').getByText('Code').click();
+    await code.goTo(EXAMPLES, 'FC Costas');
     await code.webview.getByText('FC Costas cf 20').waitFor();
-    await code.page.keyboard.press('End');
     await screenshot(code, 'preview');
   },
   async 'a capture parsed'(code) {
     await code.command('View: Close All Editors');
     await code.command('View: Toggle Primary Side Bar Visibility');
+    // The rows move while the explorer catches up with the new files.
+    await code.page.locator('.explorer-item', { hasText: 'big' }).waitFor();
     await code.page.locator('.explorer-item', { hasText: 'recording.ci16' }).click({ button: 'right' });
-    const item = code.page.getByRole('menuitem', { name: 'Parse Capture', exact: true });
+    const item = code.page.getByRole('menuitem', { name: 'Parse Capture into Emitters' });
     await item.hover();
     // A menu ignores a click that comes at once.
     await item.click({ delay: 300 });
@@ -114,8 +124,14 @@ const STEPS: Record<string, (code: Workbench) => Promise<void>> = {
     await code.line(/FC\sCostas.*Code\s4\s7\s1\s6\s5\s2\s3/).waitFor();
     await code.webview.getByText('Re-synthesis', { exact: true }).first().waitFor();
     await code.command('View: Toggle Primary Side Bar Visibility');
-    await code.command('View: Toggle Word Wrap');
+    await code.command('View: Reset Editor Group Sizes');
     await screenshot(code, 'parse');
+  },
+  async 'the examples, from the walkthrough'(code) {
+    await code.command('Welcome: Open Walkthrough');
+    await code.pick('Get started with radar waveforms');
+    await code.page.getByRole('button', { name: 'Open the examples' }).click();
+    await code.line(/waveform\ssearch/).waitFor();
   },
 };
 

@@ -44,6 +44,10 @@ export class Workbench {
   async command(name: string): Promise<void> {
     await this.page.keyboard.press('F1');
     await this.page.locator('.quick-input-box input').fill(`>${name}`);
+    await this.pick(name);
+  }
+
+  async pick(name: string): Promise<void> {
     await this.page.locator('.quick-input-list .monaco-list-row', { hasText: name }).first().click();
   }
 
@@ -52,6 +56,13 @@ export class Workbench {
     await this.page.locator('.quick-input-title', { hasText: title }).waitFor();
     if (text !== undefined) await this.page.locator('.quick-input-box input').fill(text);
     await this.page.keyboard.press('Enter');
+  }
+
+  /** Puts the cursor on the line of `text`, which the editor holds, where `words` first stand. */
+  async goTo(text: string, words: string): Promise<void> {
+    await this.page.keyboard.press('Control+G');
+    await this.page.locator('.quick-input-box input').fill(`:${text.slice(0, text.indexOf(words)).split('\n').length}`);
+    await this.pick('line');
   }
 
   line(text: string | RegExp): Locator {

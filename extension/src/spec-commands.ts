@@ -1,5 +1,5 @@
 /** The commands that work on the statement at the cursor. They take the text as it stands, saved or not. */
-import { basename, join, parse } from 'node:path';
+import { basename, join, parse, resolve } from 'node:path';
 import { type SaveDialogOptions, type TextEditor, Uri, window } from 'vscode';
 import type { Target } from '../../src/io/preview.js';
 import { type CommandLine, causeOf, type Outcome } from './command-line.js';
@@ -29,18 +29,24 @@ export class SpecCommands {
   async exportIq(editor: TextEditor): Promise<void> {
     const subject = await this.subjectOf(editor);
     if (subject.kind === 'dataset') return this.buildDataset(editor);
-    await this.write(['synth'], subject, '.sigmf-meta', { title: 'Export IQ', filters: IQ_FORMATS });
+    await this.save(['synth'], subject, '.sigmf-meta', { title: 'Export IQ', filters: IQ_FORMATS });
   }
 
   async savePicture(editor: TextEditor): Promise<void> {
     const filters = { Pictures: ['png', 'svg'] };
-    await this.write(['plot', '--spec'], await this.subjectOf(editor), '.png', { title: 'Save Picture', filters });
+    await this.save(['plot', '--spec'], await this.subjectOf(editor), '.png', { title: 'Save Picture', filters });
   }
 
   async buildDataset(editor: TextEditor): Promise<void> {
     const subject = await this.subjectOf(editor);
     if (subject.kind !== 'dataset') throw new Error('Put the cursor in a dataset block.');
-    await this.write(['dataset'], subject, '', { title: 'Folder for the Dataset', saveLabel: 'Build' });
+    // A save dialog could not name a folder that exists, which is how a build is resumed.
+    const folder = await window.showInputBox({
+      title: 'Folder for the Dataset',
+      prompt: 'An unfinished build in that folder goes on from where it stopped.',
+      value: join(subject.folder, subject.label),
+    });
+    if (folder) await this.write(['dataset'], subject, resolve(subject.folder, folder));
   }
 
   async roundtrip(editor: TextEditor): Promise<void> {
@@ -58,15 +64,15 @@ export class SpecCommands {
     return { ...target, folder: folderOf(editor.document), label: target.name ?? parse(editor.document.fileName).name };
   }
 
-  private async write(command: string[], subject: Subject, suffix: string, dialog: SaveDialogOptions): Promise<void> {
-    const uri = await window.showSaveDialog({
-      ...dialog,
-      defaultUri: Uri.file(join(subject.folder, subject.label + suffix)),
-    });
-    if (!uri) return;
-    const name = basename(uri.fsPath);
-    const outcome = await this.run(`Writing ${name}`, command, subject, ['--output', uri.fsPath]);
-    if (outcome?.succeeded) this.cli.showSuccess(`Wrote ${name}.`);
+  private async save(command: string[], subject: Subject, suffix: string, dialog: SaveDialogOptions): Promise<void> {
+    const defaultUri = Uri.file(join(subject.folder, subject.label + suffix));
+    const uri = await window.showSaveDialog({ ...dialog, defaultUri });
+    if (uri) await this.write(command, subject, uri.fsPath);
+  }
+
+  private async write(command: string[], subject: Subject, path: string): Promise<void> {
+    const outcome = await this.run(`Writing ${basename(path)}`, command, subject, ['--output', path]);
+    if (outcome?.succeeded) this.cli.showSuccess(`Wrote ${basename(path)}.`);
     else if (outcome) this.cli.showFailure(causeOf(outcome));
   }
 

@@ -19,10 +19,7 @@ export class SpecThread {
     request: Parameters<Jobs[Job]>[0],
     signal?: AbortSignal,
   ): Promise<Result<Job>> {
-    this.worker ??= new Worker(this.workerPath, {
-      execArgv: [],
-      resourceLimits: { maxOldGenerationSizeMb: HEAP_LIMIT_MB },
-    });
+    this.worker ??= this.start();
     this.worker.postMessage({ job, request });
     const [reply]: Reply<Result<Job>>[] = await once(this.worker, 'message', { signal }).catch((error) => {
       this.dispose();
@@ -36,5 +33,13 @@ export class SpecThread {
   dispose(): void {
     this.worker?.terminate();
     this.worker = undefined;
+  }
+
+  private start(): Worker {
+    const worker = new Worker(this.workerPath, {
+      execArgv: [],
+      resourceLimits: { maxOldGenerationSizeMb: HEAP_LIMIT_MB },
+    });
+    return worker.on('error', () => worker === this.worker && this.dispose());
   }
 }

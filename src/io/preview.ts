@@ -35,7 +35,7 @@ export interface Target {
   readonly text: string;
 }
 
-function soundStatementAt(compilation: Compilation, offset: number): Required<Statement> {
+function soundStatementAt(compilation: Compilation, offset: number): Statement & { readonly block: Block } {
   const statement = statementAt(compilation, offset);
   if (statement?.block) return { ...statement, block: statement.block };
   const errors = compilation.diagnostics.filter(({ severity }) => severity === 'error');

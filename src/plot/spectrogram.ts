@@ -26,7 +26,7 @@ export interface SpectrogramOptions extends PanelOptions {
   readonly columns?: number;
   /** Boxes, in seconds and absolute frequency. */
   readonly outlines?: readonly Outline[];
-  /** Where the colours start, in dB from the peak. By default, at the noise floor, which is taken as the median. */
+  /** Where the colours start, in dB from the peak, unless the noise floor is higher. That is taken as the median. */
   readonly floorDb?: number;
   /** False leaves out the colour bar. */
   readonly colourBar?: boolean;
@@ -122,7 +122,7 @@ export function spectrogramPanel(source: Capture | Spectrogram, options: Spectro
     const power = grid.values[index] / peak;
     decibels[index] = power > depth ? 10 * Math.LOG10E * Math.log(power) : -DEPTH_DB;
   }
-  const floorDb = options.floorDb ?? medianOf(decibels);
+  const floorDb = Math.max(options.floorDb ?? -DEPTH_DB, medianOf(decibels));
   return heatMap({
     ...options,
     grid: { ...grid, values: decibels },

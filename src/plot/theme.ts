@@ -36,7 +36,7 @@ export const TITLE_PX = 13;
 
 const SHAPES = `
 .figure text{font-family:${FONT_FAMILY};font-size:${FONT_PX}px}
-.figure .title{font-size:${TITLE_PX}px;font-weight:600}
+.figure .title{font-size:${TITLE_PX}px;font-weight:600;word-spacing:1.5px}
 .figure .middle{text-anchor:middle}
 .figure .end{text-anchor:end}
 .figure .line{fill:none;stroke-width:1.5;stroke-linejoin:round;stroke-linecap:round}

@@ -24,7 +24,7 @@ const MOST_STRAYS = 3;
 const MOST_LISTED = 500;
 /** More boxes would hide the pulses, so beyond this only those that are shown below get one. */
 const MOST_BOXES = 60;
-const RESYNTHESIS_FLOOR_DB = -25;
+const FLOOR_DB = -25;
 
 /** A pulse that is shown in full, for itself or for its emitter. */
 interface Exhibit {
@@ -62,15 +62,12 @@ function boxOf({ start, pw, band }: FoundPulse, label?: string): Outline {
 function comparison(pulse: FoundPulse, cutting: Cutting, withinHz: Range): Figure {
   const fits = pulse.text !== null;
   const bandHz = fits ? bandToShow(pulse, withinHz) : widen(pulse.band, 1, 12 / pulse.pw);
-  const options = { ...HALF, startS: cutting.startS, bandHz };
+  const options = { ...HALF, startS: cutting.startS, bandHz, floorDb: FLOOR_DB };
   const captured = spectrogramPanel(cutting, { ...options, title: 'Capture', note: showSnr(pulse.snr) });
   if (!fits) return captured;
   const note = pulse.explained > 0 ? `explains ${Math.round(100 * pulse.explained)}%` : undefined;
   const clean = resynthesise(cutting, pulse, pulse.start);
-  return sheet([
-    captured,
-    spectrogramPanel(clean, { ...options, title: 'Re-synthesis', note, floorDb: RESYNTHESIS_FLOOR_DB }),
-  ]);
+  return sheet([captured, spectrogramPanel(clean, { ...options, title: 'Re-synthesis', note })]);
 }
 
 function pulseTable(pulses: readonly FoundPulse[], names: ReadonlyMap<FoundPulse, string>): Markup {
