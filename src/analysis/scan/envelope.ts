@@ -19,6 +19,8 @@ const ENOUGH = { samples: 8192, cells: 1024, mostSamples: 65_536 } as const;
 const LOCAL_CELLS = 48;
 /** A filtered two-phase code, or two pulses at once, reach about this. */
 const MOST_PULSE_KURTOSIS = 1.5;
+/** With all its band, a pulse stays below this. */
+const MOST_CLEAN_KURTOSIS = 1.2;
 const SURE_DEVIATIONS = 2.2;
 /** A kurtosis that is known less well than this proves nothing. */
 const MOST_SIGMA = 0.4;
@@ -85,7 +87,10 @@ export function isNoiseLike(samples: Iq, box: Box, noisePower: number): boolean 
   if (lengthOf(box) * widthOf(box) < LOCAL_CELLS) return false;
   const { value, pulseSigma } = kurtosisIn(samples, box, noisePower);
   if (pulseSigma > MOST_SIGMA || value - SURE_DEVIATIONS * pulseSigma < MOST_PULSE_KURTOSIS) return false;
-  return widthOf(box) > 0.6 || kurtosisIn(samples, widen(box, 3), noisePower).value > MOST_PULSE_KURTOSIS;
+  if (widthOf(box) < 0.2 && kurtosisIn(samples, widen(box, 3), noisePower).value < MOST_PULSE_KURTOSIS) return false;
+  // A pulse's own harmonics and splatter are rough too, but together with it they are steady.
+  const whole = kurtosisIn(samples, widen(box, Infinity), noisePower);
+  return whole.value + whole.pulseSigma > MOST_CLEAN_KURTOSIS;
 }
 
 export function isSurelySteady({ value, sigma }: Kurtosis): boolean {

@@ -204,6 +204,7 @@ export function groupPatches(samples: Iq, patches: readonly Patch[]): { pulses: 
   };
   const singles = patches.map((patch) => groupOf([patch]));
   const solid = setBurstsAside(absorbSkirts(singles));
-  const pulses = setBurstsAside(joinLines(samples, absorbSkirts(sequences(solid))));
-  return { pulses, bursts };
+  // Once their own pieces are joined, two long stretches may prove to follow one another.
+  const joined = sequences(absorbSkirts(sequences(solid)));
+  return { pulses: setBurstsAside(joinLines(samples, joined)), bursts };
 }
