@@ -14,7 +14,7 @@ import { Interference, isBelievedInClutter } from './interference.js';
 import { level } from './level.js';
 import { type Located, liesWithin, locate } from './locate.js';
 import { type FoundPulse, type Surroundings, withMarks } from './marks.js';
-import { lengthOf, type Patch } from './outline.js';
+import { bandSnrOf, lengthOf, type Patch } from './outline.js';
 import type { Region } from './regions.js';
 import { isPlainTone } from './steady.js';
 
@@ -34,11 +34,13 @@ const SHORT_CAPTURE = { samples: 40_000, snr: 0.6 } as const;
 const BARE_CARRIER_RATIO = 1000;
 /** What is found beside a steady tone with less than this share of its power may come of the tone itself. */
 const SPUR_PRODUCT_SHARE = 0.001;
-/** A signal with no sentence is reported only if it is this surprising. */
-const UNKNOWN_SURPRISE = 32;
+/** A signal with no sentence is reported only if it is this surprising, and stronger than an error in the floor. */
+const UNKNOWN = { surprise: 32, bandSnr: 0.7 } as const;
 /** Bands that pass less of the sampled band than this change what the SNR means. */
 const FLAT_SHARE = 0.85;
 
+/** A pulse with a flat top has at least this share explained. */
+const FLAT_EXPLAINED = 0.97;
 const SAME_SNR_DB = 3;
 /** More pieces than this do not follow one another by chance. */
 const MOST_PIECES = 3;
@@ -97,8 +99,14 @@ class RegionParser {
       const isBelieved = isCluttered
         ? isBelievedInClutter(report)
         : report.text !== null || this.isWorthMention(signal);
-      if (isBelieved) this.add(report, signal);
+      if (isBelieved && !this.isSwell(report)) this.add(report, signal);
     }
+  }
+
+  /** Among other clutter, a rounded hump at 0 Hz is a swing of some slow waveform or offset, and no pulse. */
+  private isSwell({ parts, pw, explained }: PulseReport): boolean {
+    const isAtZero = parts[0]?.type === 'CW' && Math.abs(parts[0].cf - this.capture.centerHz) * pw < 0.5;
+    return isAtZero && explained < FLAT_EXPLAINED && this.located.bursts.length > 0;
   }
 
   /** Says whether the signal proved to be a few clear pulses. */
@@ -190,7 +198,8 @@ class RegionParser {
 
   /** Whether a signal with no sentence is more than noise, and more than the splatter of a stronger one. */
   private isWorthMention(signal: Patch): boolean {
-    if (this.isBackground(signal) || signal.surprise < UNKNOWN_SURPRISE) return false;
+    const isClear = signal.surprise >= UNKNOWN.surprise && bandSnrOf(signal) >= UNKNOWN.bandSnr;
+    if (!isClear || this.isBackground(signal)) return false;
     const isOwner = (owner: Described): boolean =>
       -timeGap(signal, owner) > 0.7 * lengthOf(signal) && (signal.power < owner.power || liesWithin(signal, owner));
     return !this.described.some(isOwner);
@@ -256,7 +265,7 @@ async function describeSingle(task: RegionTask, settings: DescribeSettings): Pro
 /** In order of their starts, which count from the region's first sample. */
 export async function describeRegion(task: RegionTask, settings: DescribeSettings): Promise<FoundPulse[]> {
   if (task.single) return describeSingle(task, settings);
-  const { samples, offsetPower } = level(task.samples);
+  const { samples, offsetPower } = level(task.samples, task.fullScale);
   const power = energyOf(samples) / sampleCount(samples);
   if (isWhole(task) && offsetPower > BARE_CARRIER_RATIO * power && !fillingSignal(samples)) {
     if (locate(samples).pulses.length === 0) return describeSingle(task, settings);

@@ -11,7 +11,7 @@ import { kurtosisIn, widen } from './envelope.js';
 import { fillingSignal } from './filling.js';
 import { largestJump, type Repeats, repeatsIn } from './gapless.js';
 import { hintsFor, remember } from './hints.js';
-import { lengthOf, type Patch, widthOf } from './outline.js';
+import { bandSnrOf, lengthOf, type Patch, widthOf } from './outline.js';
 
 export interface DescribeSettings {
   /** Without one, the fit searches blindly. */
@@ -47,7 +47,6 @@ const SPLIT_FAILURES = 4;
 const EVEN = { ratio: 2, stretches: 8 } as const;
 
 const isGood = (report: PulseReport): boolean => report.text !== null && report.explained >= WELL_EXPLAINED;
-const bandSnrOf = (signal: Patch): number => signal.power / (signal.noisePower * widthOf(signal));
 
 /** Every report's `start` counts from the region's first sample. */
 export class Describer {

@@ -62,8 +62,8 @@ export function typicalLevel(shape: Float32Array): number {
 }
 
 /**
- * Each block's noise over `shape`. A median across frequency ignores narrow signals, and keeping to the quiet blocks
- * within `reach` ignores wide ones.
+ * Each block's noise over `shape`. A median across frequency ignores narrow signals. An opening (the running maximum
+ * of the running minimum) ignores wide ones shorter than twice `reach`, yet follows ramps and steps.
  */
 export function levelsOf(spectra: BlockSpectra, shape: Float32Array, reach: number): Float32Array {
   const { power, blocks, bins, scatter } = spectra;
@@ -79,21 +79,26 @@ export function levelsOf(spectra: BlockSpectra, shape: Float32Array, reach: numb
     ratios.sort();
     return (ratios[sampled.length >> 1] + ratios[(sampled.length - 1) >> 1]) / 2 / medianOverMean;
   });
+  const floor = running(running(own, reach, Math.min), reach, Math.max);
   const gate = 1 + DRIFT_ALLOWANCE + (2 * GATE * scatter) / Math.sqrt(sampled.length);
-  return own.map((_, block) => {
-    const first = Math.max(0, block - reach);
-    const end = Math.min(blocks, block + reach + 1);
-    let least = Infinity;
-    for (let near = first; near < end; near++) least = Math.min(least, own[near]);
+  const smoothing = Math.ceil(reach / 3);
+  return floor.map((least, block) => {
     let sum = 0;
     let count = 0;
-    for (let near = first; near < end; near++) {
-      if (own[near] > gate * least) continue;
+    for (let near = Math.max(0, block - smoothing); near <= Math.min(blocks - 1, block + smoothing); near++) {
+      if (own[near] > gate * least || gate * own[near] < least) continue;
       sum += own[near];
       count++;
     }
-    return Math.max(sum / count, Number.EPSILON);
+    return Math.max(count > 0 ? sum / count : least, Number.EPSILON);
   });
+}
+
+/** The least or the most within `reach` of each value. */
+function running(values: Float32Array, reach: number, pick: (a: number, b: number) => number): Float32Array {
+  return values.map((_, index) =>
+    values.subarray(Math.max(0, index - reach), index + reach + 1).reduce((a, b) => pick(a, b)),
+  );
 }
 
 /** A running median round the circle of bins. */

@@ -9,7 +9,7 @@ import { CHUNK_SAMPLES } from '../../model/detector/survey.js';
 import type { PulseReport } from '../report.js';
 import { kurtosisIn } from './envelope.js';
 import { bandGap, timeGap } from './groups.js';
-import { lengthOf, type Patch, widthOf } from './outline.js';
+import { bandSnrOf, lengthOf, type Patch, widthOf } from './outline.js';
 
 /** Interference that was seen this many samples away may be here too, too faint or brief to be recognised. */
 const REACH = 6144;
@@ -47,8 +47,7 @@ export class Interference {
   }
 
   async mayHidePulse(signal: Patch): Promise<boolean> {
-    const bandSnr = signal.power / (signal.noisePower * widthOf(signal));
-    if (signal.surprise < CANDIDATE.surprise || bandSnr < CANDIDATE.bandSnr) return false;
+    if (signal.surprise < CANDIDATE.surprise || bandSnrOf(signal) < CANDIDATE.bandSnr) return false;
     const { value, pulseSigma } = kurtosisIn(this.samples, signal, signal.noisePower);
     if (value - pulseSigma > CANDIDATE.kurtosis) return false;
     const isLong = lengthOf(signal) >= LONG_AND_STEADY.samples && signal.surprise >= LONG_AND_STEADY.surprise;

@@ -33,6 +33,7 @@ const TRAIN_OFF_SHARE = 0.35;
 
 export const lengthOf = ({ first, end }: Box): number => end - first;
 export const widthOf = ({ low, high }: Box): number => high - low;
+export const bandSnrOf = (patch: Patch): number => patch.power / (patch.noisePower * widthOf(patch));
 
 /** The run with the most above `threshold` that meets `anchor`. A run ends once it has lost `drop` from its peak. */
 function runAbove(profile: Float32Array, anchor: Range, threshold: number, drop: number): Range {

@@ -28,8 +28,8 @@ export const CLEAN_NOISE = 1e-7;
 const STOP_BAND_SHARE = 0.05;
 const BLOCK_FRAMES = 16;
 const LEAST_BLOCKS = 16;
-/** The level of the noise is averaged over this many samples to each side. */
-const DRIFT_REACH = 32_768;
+/** A rise in the noise that lasts over twice this many samples is drift, and not a burst. */
+const DRIFT_REACH = 16_384;
 /** The shape is smoothed over this many bins to each side. A bin that stands well above that holds a steady tone. */
 const SMOOTHING_BINS = 4;
 const TONE_DEVIATIONS = 3.5;

@@ -23,8 +23,8 @@ const REMEMBERED_CHUNKS = 8;
 const LEARNED_BLOCKS = 24;
 /** Chunks whose shapes differ by this much, about, are averaged. */
 const SHAPE_SCATTER = 0.06;
-/** The floor's level is measured over so many blocks to each side. */
-const LEVEL_REACH = 6;
+/** A rise in the noise that lasts over twice this many blocks is drift. */
+const LEVEL_REACH = 4;
 /** Stop bands, and clean recordings, count as having this share of the pass band's noise and of the peak power. */
 const LEAST_NOISE = { ofPassBand: 0.05, ofPeak: 1e-7 } as const;
 /** Longer tiles of frames are left to the grid of blocks. */

@@ -1,4 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { describeRegion } from '../../../src/analysis/scan/describe-region.js';
+import { wholeRegion } from '../../../src/analysis/scan/regions.js';
 import { scaleBy } from '../../../src/dsp/arithmetic.js';
 import { Random } from '../../../src/dsp/random.js';
 import { parseBlind, parseSpec, render, typesOf } from './scenes.js';
@@ -82,6 +84,21 @@ describe('what is not a pulse', () => {
       if (seed % 4 > 1) for (let at = 0; at < samples.length; at += 2) samples[at] += seed / 5;
       expect(await parseBlind({ samples, sampleRateHz: 1e8, centerHz: 0 }), `seed ${seed}`).toEqual([]);
     }
+  });
+
+  it('a floor that swings, or steps as a gain control does', async () => {
+    const capture = render(scene('emit FM LFM cf 4 B 2 pw 50 pri 6ms at 1ms snr 3', '20ms')).capture();
+    const gainDb = (index: number) => 5 * Math.sin(index / 25_000) + (index > 300_000 ? 8 : 0);
+    capture.samples.set(capture.samples.map((value, at) => value * 10 ** (gainDb(at / 2) / 20)));
+    expect(typesOf(await parseBlind(capture))).toEqual(Array(4).fill('LFM'));
+  });
+
+  it("noise that only flips a converter's last bit", async () => {
+    const rendering = render(scene('emit FM LFM cf 4 B 2 pw 50 at 200 snr 27', '2ms'));
+    const step = Math.sqrt(rendering.stages[0].noisePower) / 0.35;
+    const samples = rendering.window().map((value) => Math.round(value / step) / 128);
+    const task = { ...wholeRegion(samples), sampleRateHz: 20e6, centerHz: 0, fullScale: 1 };
+    expect(typesOf(await describeRegion(task, {}))).toEqual(['LFM']);
   });
 
   it('silence, and a capture of a few samples', async () => {
