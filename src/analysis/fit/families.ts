@@ -37,10 +37,13 @@ const GUESS_SHARE = 0.06;
 const MOST_REPEATS = 8;
 /** A chirp's start is off by at most this many times its period over its energy. */
 const SHIFT_NATS = 20;
+const MOST_TRIED_CYCLES = 3000;
 const MOST_CHIPS = 4096;
 /** Less than this, in nats or in standard deviations, is what a search finds in noise. */
 const CHANCE_ENERGY = 12;
 const CHANCE_TRACK = 4.5;
+/** A period is worth a look if this share of the pulse's power repeats with it. */
+const LEAST_REPEATED = 0.35;
 /** A track with less than this share of the pulse's energy is a part of something else. */
 const LEAST_TRACK = 0.33;
 /** A shallow sweep's track looks much the same whatever its shape. */
@@ -57,6 +60,12 @@ const running = new RunningSum();
 
 function guessShare({ energy }: Scope): number {
   return energy < WEAK_ENERGY / 2 ? 2 * GUESS_SHARE : GUESS_SHARE;
+}
+
+/** Blocks that add up in phase if a guess's frequency is right to a tenth of its band, and that stand above the noise. */
+function firstBlockFor(guess: Candidate, { energy }: Scope): number {
+  const [low, high] = bandOf(guess);
+  return clamp(Math.max(3 / (high - low), (2 * guess.pw) / energy), 4, guess.pw / 4);
 }
 
 /** The candidate on the carrier where it gathers most, within `reach` of its own. */
@@ -91,17 +100,29 @@ export function readChirp(samples: Iq, scope: Pick<Scope, 'reach'>, found: Sweep
   ];
 }
 
-export function searchChirps(samples: Iq, scope: Scope, states = COMMON_STATES): Fit[] {
+/** A chirp of very many cycles has too many slopes to try, but enough energy to be pulled into lock. */
+function pulledIn(samples: Iq, scope: Scope, rough: Sweeps): Sweeps {
+  const guess = smoothChirp(rough);
+  return sweepsOf(lockGradually(samples, guess, edgesOf(guess, 1), firstBlockFor(guess, scope), true));
+}
+
+export function searchChirps(samples: Iq, scope: Scope): Fit[] {
   const isWeak = scope.energy < WEAK_ENERGY;
   const finder = new SlopeFinder(samples, scope);
   const pw = scope.end - scope.start;
-  const found = finder
-    .rough(isWeak ? 3 : 2)
+  const slopes = finder.rough(isWeak ? 3 : 2);
+  if (!isWeak && slopes.length > 0 && scope.width * pw > MOST_TRIED_CYCLES) {
+    const { slope } = finder.sharpen(slopes[0], Math.min(pw / 5, 3 * slopes[0].block));
+    const repeats = Math.max(1, Math.round((Math.abs(slope) * pw) / scope.width));
+    const fits = readChirp(samples, scope, pulledIn(samples, scope, { ...scope, slope, repeats }));
+    if (fits.some(({ energy }) => energy > scope.energy / 2)) return fits;
+  }
+  const found = slopes
     .flatMap((slope) => sweepsOfSlope(samples, scope, finder.sharpen(slope, pw / 5), isWeak ? 4 : MOST_REPEATS))
     .filter(({ energy }) => energy > CHANCE_ENERGY)
     .sort((a, b) => b.energy - a.energy);
   const best = found.filter(({ energy }) => energy > 0.8 * found[0].energy).slice(0, 2);
-  return best.flatMap((sweeps) => readChirp(samples, scope, sweeps, states));
+  return best.flatMap((sweeps) => readChirp(samples, scope, sweeps));
 }
 
 /** A lone chirp as the first or the last of two. Any further repeats are found from there. */
@@ -147,7 +168,8 @@ export function searchPeriods(samples: Iq, scope: Scope, periods: readonly numbe
 }
 
 export function searchPeriodic(samples: Iq, scope: Scope): Fit[] {
-  const found = new PeriodFinder(samples, scope).within(scope);
+  const least = (LEAST_REPEATED * scope.energy) / (scope.end - scope.start);
+  const found = new PeriodFinder(samples, scope).within(scope).filter(({ power }) => power > least);
   const likely = found.filter(({ value }) => value > found[0].value / 2).slice(0, scope.energy < WEAK_ENERGY ? 4 : 2);
   const periods = likely.map(({ period }) => period);
   return searchPeriods(samples, scope, periods);
@@ -200,8 +222,7 @@ export function searchHopCodes(samples: Iq, scope: Scope): Fit[] {
 
 /** Any smooth law, from a guess whose frequency is everywhere within a tenth of its band. */
 export function lockGuess(samples: Iq, guess: Candidate, scope: Scope): Fit[] {
-  const [low, high] = bandOf(guess);
-  const block = clamp(Math.max(3 / (high - low), (2 * guess.pw) / scope.energy), 4, guess.pw / 4);
+  const block = firstBlockFor(guess, scope);
   const locked = lockGradually(samples, harmonicOf(guess, 1), edgesOf(guess, scope.reach / 2), block, true);
   const { parts } = locked;
   const restored = parts.map((part, index) =>
@@ -250,6 +271,9 @@ export function followGuess(samples: Iq, guess: Candidate, scope: Scope): Fit[] 
   if (part.type !== 'LFM' && !isRoundedChirp(part)) return lockGuess(samples, guess, scope);
   const sweeps = { ...sweepsOf(guess), start: scope.start, end: scope.end };
   const slopeReach = share * Math.abs(sweeps.slope) + 4 * (sweeps.repeats / guess.pw) ** 2;
-  const found = findSweeps(samples, sweeps, slopeReach, share * scope.width, scope.reach);
+  const isLong = (scope.width * guess.pw) / sweeps.repeats > MOST_TRIED_CYCLES;
+  const found = isLong
+    ? pulledIn(samples, scope, sweeps)
+    : findSweeps(samples, sweeps, slopeReach, share * scope.width, scope.reach);
   return readChirp(samples, scope, found, [...new Set([...COMMON_STATES, part.phasestate_num ?? 2])]);
 }

@@ -8,6 +8,8 @@ import { cellSpectrum } from './tones.js';
 export interface Period {
   readonly period: number;
   readonly value: number;
+  /** The power that repeats, at the multiple of the period nearest to a third of the stretch. */
+  readonly power: number;
 }
 
 type Band = Pick<Scope, 'center' | 'width'>;
@@ -19,6 +21,8 @@ const SHORTEST_LAG_CYCLES = 4;
 const LAGS_PER_CYCLE = 2.5;
 const FAINTEST_PEAK = 3.5;
 const PEAKS = 10;
+/** A far multiple of a period is placed only to within this many lags. */
+const LAG_SLACK = 4;
 /** The strongest peak may be any of the first few multiples. */
 const MULTIPLES = [1, 2, 3, 4, 5];
 /** A multiple counts against a period unless it reaches this level over chance, and this share of the best peak. */
@@ -43,7 +47,7 @@ export class PeriodFinder {
 
   /** The likeliest periods of what is in a band, best first. */
   within(band: Band): Period[] {
-    const { levels, rate } = this.correlation(band);
+    const { levels, rate, powerAt } = this.correlation(band);
     const peaks: { lag: number; level: number }[] = [];
     for (let lag = 1; lag < levels.length - 1; lag++) {
       const level = levels[lag];
@@ -63,7 +67,8 @@ export class PeriodFinder {
             sum += levels[Math.round(at)] - expected;
             value = Math.max(value, sum);
           }
-          return { period: period / rate, value };
+          const far = period * Math.max(1, Math.round((this.length * rate) / 3 / period));
+          return { period: period / rate, value, power: powerAt(far) };
         }),
     );
     const distinct: Period[] = [];
@@ -74,7 +79,7 @@ export class PeriodFinder {
   }
 
   /** The squared autocorrelation in a band, scaled so that chance gives 1, with its lags per sample. */
-  private correlation({ center, width }: Band): { levels: Float32Array; rate: number } {
+  private correlation({ center, width }: Band) {
     const { excess, length } = this;
     const size = excess.length;
     const bins = clamp(Math.round(width * size), 1, size);
@@ -92,6 +97,13 @@ export class PeriodFinder {
       mean += levels[lag] / levels.length;
     }
     for (let lag = 0; lag < levels.length; lag++) levels[lag] /= mean;
-    return { levels, rate };
+    const powerAt = (lag: number): number => {
+      const level = Math.max(
+        0,
+        ...levels.subarray(Math.max(0, Math.round(lag) - LAG_SLACK), Math.round(lag) + LAG_SLACK + 1),
+      );
+      return (Math.sqrt((level * mean) / (length - lag / rate)) * length * bins) / size;
+    };
+    return { levels, rate, powerAt };
   }
 }

@@ -26,12 +26,15 @@ import { cellSpectrum, strongestTone } from './tones.js';
 export const COMMON_STATES = [2, 3, 4];
 export const RARE_STATES = [5, 6, 7, 8, 10, 12, 16];
 /** Below this, in nats, a harmonic is not worth following. */
-const FAINTEST_HARMONIC = 4;
+const FAINTEST_HARMONIC = 5;
+const FAINTEST_RARE = 13;
 /** Nor is one with less than this share of the energy that it should have. */
 const LEAST_SHARE = 0.1;
 /** Above this power over the noise's, single steps on the wrong sample show, and a few more rounds put them right. */
 const CLEAN_POWER = 10;
 const CLEAN_ROUNDS = 6;
+/** The higher harmonics, which are not fitted, make the energy of two equally good fits differ by up to this ratio. */
+const SAME_SHARE = 0.98;
 const PINNED = 1e-3;
 
 interface Reading {
@@ -95,6 +98,19 @@ function readHarmonic(
   return { smooth, states, shift, stretch, energy, expected, value };
 }
 
+/** A lone T4 keeps its harmonics if it is longer or shorter by 4/(n·deltaF), so its gate must choose among those. */
+function otherLength(samples: Iq, { candidate, edges, energy }: Fit): Fit | undefined {
+  const [{ type, seg_num, phasestate_num = 1, deltaF = 0 }, other] = candidate.parts;
+  const spacing = 4 / (phasestate_num * deltaF);
+  const stretch = spacing * Math.round((edges.end - edges.start - candidate.pw) / spacing);
+  if (other || type !== 'T4' || seg_num !== 1 || !(Math.abs(stretch) > 0 && Math.abs(stretch) < candidate.pw / 4))
+    return undefined;
+  const stretched = between(candidate.parts, candidate.start - stretch / 2, endOf(candidate) + stretch / 2);
+  const sloped = withPart(stretched, 0, { deltaF: (deltaF * stretched.pw) / candidate.pw });
+  const fit = weigh(samples, newton(samples, sloped, edges, { loose: false }), edges);
+  return fit.energy > SAME_SHARE * energy ? fit : undefined;
+}
+
 function follow(samples: Iq, { smooth, states, shift, stretch }: Reading, index: number, sigma: number): Fit {
   const target = between([], smooth.start + shift - stretch / 2, endOf(smooth) + shift + stretch / 2);
   const moved = newton(samples, smooth, edgesOf(target, PINNED), { loose: true });
@@ -103,7 +119,8 @@ function follow(samples: Iq, { smooth, states, shift, stretch }: Reading, index:
   for (let round = 0; round < 2; round++) candidate = newton(samples, candidate, near, { loose: true });
   const fit = tighten(samples, weigh(samples, candidate, near, true));
   if (fit.loose || candidate.parts.some(isHopped)) return fit;
-  let best = bestOf([refine(samples, fit.candidate, 4 * near.startSigma), fit]);
+  const gated = refine(samples, fit.candidate, 4 * near.startSigma + candidate.pw / 200);
+  let best = otherLength(samples, gated) ?? bestOf([gated, fit]);
   for (let round = 0; round < CLEAN_ROUNDS && best.energy > CLEAN_POWER * candidate.pw; round++) {
     const next = weigh(samples, newton(samples, best.candidate, best.edges, { loose: false }), best.edges);
     if (next.energy <= best.energy) break;
@@ -130,7 +147,10 @@ export function searchPolytime(
     .sort((a, b) => b.value - a.value);
   const isRepeated = (skeletons[0].parts[index].seg_num ?? 1) > 1;
   const least = Math.max(FAINTEST_HARMONIC, readings[0].energy / 2.5);
-  const likely = readings.filter(({ energy, expected }) => energy >= Math.max(least, LEAST_SHARE * expected));
+  const likely = readings.filter(
+    ({ energy, expected, states: count }) =>
+      energy >= Math.max(least, LEAST_SHARE * expected, COMMON_STATES.includes(count) ? 0 : FAINTEST_RARE),
+  );
   // A chirp that repeats is no LFM, so it gets its likeliest name even if no harmonic shows.
   const followed = likely.length === 0 && isRepeated ? readings.slice(0, 1) : likely.slice(0, 3);
   return followed.flatMap((reading) => {

@@ -49,6 +49,14 @@ function simplerForms(samples: Iq, leader: Fit): Fit[] {
   }
   const [{ alpha, B = 0, cf, sweep }] = parts;
   if (alpha !== undefined && alpha < SLIGHT_ALPHA) forms.push([{ type: 'LFM', cf, sweep, B }]);
+  if (parts.length > 1 && parts.every((part) => part.type === 'LFM' && part.sweep === sweep)) {
+    const meanOf = (values: number[]): number => values.reduce((a, b) => a + b) / values.length;
+    const joined = {
+      B: parts.length * meanOf(parts.map((part) => part.B ?? 0)),
+      cf: meanOf(parts.map((part) => part.cf)),
+    };
+    if (Math.abs(Math.abs(parts[1].cf - cf) / B - 1) < 0.05) forms.push([{ type: 'LFM', sweep, ...joined }]);
+  }
   return forms.map((form) => polished(samples, { ...candidate, parts: form }, leader));
 }
 
@@ -74,11 +82,11 @@ export function closeRivals(contest: Contest, scope: Scope): Fit[] {
   const simpler = [...simplerForms(samples, leader), ...finelyRounded(samples, leader, energy + 4 * sigma)];
   const near = { ...scopeOfGuess(candidate, scope), start: candidate.start, end: endOf(candidate) };
   const cycles = near.width * candidate.pw;
-  if (candidate.parts.length > 1 || cycles > MOST_CODE_CYCLES) return simpler;
+  if (cycles > MOST_CODE_CYCLES) return simpler;
 
   const couldHide = energy + 4 * sigma > CODE_FROM_CHIRP * leader.energy;
   const tone = cycles < FEW_CYCLES && part.type !== 'CW' ? searchTone(samples, near) : [];
-  if (!isStepped(part) || part.Code) {
+  if (!isStepped(part) || part.Code || candidate.parts.length > 1) {
     const isDoubtful = couldHide || cycles < 3 * FEW_CYCLES || part.Code !== undefined;
     return [...simpler, ...tone, ...(isDoubtful ? searchCodes(samples, near, commonCodes()) : [])];
   }

@@ -3,9 +3,9 @@ import type { Pulse } from '../../compiler/pulse.js';
 import type { Box } from '../../dsp/find/box.js';
 import { findBoxes } from '../../dsp/find/boxes.js';
 import { sampleCount, sliceIq } from '../../dsp/iq.js';
-import { type Candidate, endOf, type Scope } from './candidate.js';
+import { type Candidate, endOf, isHopped, type Scope } from './candidate.js';
 import type { Contest } from './contest.js';
-import { followGuess, kindOf, WEAK_ENERGY } from './families.js';
+import { followGuess, kindOf, searchHopCodes, WEAK_ENERGY } from './families.js';
 import { hintStages } from './hints.js';
 import { HybridSearches } from './hybrids.js';
 import { energyInBox, residualOf, unionOf } from './leftover.js';
@@ -73,7 +73,11 @@ function followGuesses(contest: Contest, guesses: readonly Candidate[], scope: S
     if (tried.has(kindOf(guess))) continue;
     tried.add(kindOf(guess));
     const single = () => followGuess(contest.samples, guess, scopeOfGuess(guess, scope));
-    runStages(contest, guess.parts.length === 1 ? [single] : hybrids.near(guess));
+    // A hop code is quickly counted, and a guess that has one may have too many hops or a needless part.
+    const recount =
+      guess.parts.some(isHopped) && !tried.has('hops') ? [() => searchHopCodes(contest.samples, scope)] : [];
+    if (recount.length > 0) tried.add('hops');
+    runStages(contest, guess.parts.length === 1 ? [single, ...recount] : [...recount, ...hybrids.near(guess)]);
     const { leader } = contest;
     if (guess === guesses[0] && leader && kindOf(leader.candidate) === kindOf(guess)) {
       const apart = Math.max(

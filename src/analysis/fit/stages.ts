@@ -32,6 +32,8 @@ const LONG_PERIODS = [0.55, 0.62, 0.7, 0.8, 0.9, 1, 1.15, 1.35, 1.6, 2];
 
 /** The strongest tone in noise holds less than this. */
 const CHANCE_TONE = 15;
+/** In a pulse of more samples than this every search is slow, so the likeliest waveform goes first. */
+const LONG_PULSE = 40_000;
 /** The shortest codes are looked for within this many cycles over the pulse of the scope's centre. */
 const CARRIER_REACH = 6;
 
@@ -63,11 +65,11 @@ export function commonStages({ samples }: Contest, scope: Scope): Stage[] {
     const isWorthy = isApart && energy > scope.energy / MOST_CODE_CYCLES + CHANCE_TONE;
     return [strongestTone(), ...(isWorthy ? searchCodes(samples, near, commonCodes()) : [])];
   };
-  const wide = [
-    () => searchPeriodic(samples, scope),
-    () => searchChirps(samples, scope),
-    () => searchHopCodes(samples, scope),
-  ];
+  const periodic = (): Fit[] => searchPeriodic(samples, scope);
+  const chirps = (): Fit[] => searchChirps(samples, scope);
+  const hops = (): Fit[] => searchHopCodes(samples, scope);
+  const wide = pw > LONG_PULSE ? [chirps, periodic, hops] : [periodic, chirps, hops];
+
   if (scope.width * pw > 3 * MOST_CODE_CYCLES) return [...wide, aboutTone];
   return scope.width * pw > MOST_CODE_CYCLES ? [...wide, narrow, aboutTone] : [narrow, ...wide, aboutTone];
 }
