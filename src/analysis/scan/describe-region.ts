@@ -41,6 +41,7 @@ const FLAT_SHARE = 0.85;
 
 /** A pulse with a flat top has at least this share explained. */
 const FLAT_EXPLAINED = 0.97;
+const SWELL_CYCLES = 3;
 const SAME_SNR_DB = 3;
 /** More pieces than this do not follow one another by chance. */
 const MOST_PIECES = 3;
@@ -103,10 +104,15 @@ class RegionParser {
     }
   }
 
-  /** Among other clutter, a rounded hump at 0 Hz is a swing of some slow waveform or offset, and no pulse. */
+  /**
+   * Among other clutter, a rounded hump at 0 Hz is a swing of some slow waveform or offset, and no pulse. In real
+   * samples with no carrier, such as sound, so is anything there.
+   */
   private isSwell({ parts, pw, explained }: PulseReport): boolean {
-    const isAtZero = parts[0]?.type === 'CW' && Math.abs(parts[0].cf - this.capture.centerHz) * pw < 0.5;
-    return isAtZero && explained < FLAT_EXPLAINED && this.located.bursts.length > 0;
+    if (parts.length === 0 || this.located.bursts.length === 0) return false;
+    const cycles = Math.abs(parts[0].cf - this.capture.centerHz) * pw;
+    if (cycles < 0.5 && parts[0].type === 'CW' && explained < FLAT_EXPLAINED) return true;
+    return cycles < SWELL_CYCLES && this.task.samples.every((value, at) => at % 2 === 0 || value === 0);
   }
 
   /** Says whether the signal proved to be a few clear pulses. */

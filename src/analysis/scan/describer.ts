@@ -84,7 +84,7 @@ export class Describer {
     const cut = cutOut(this.region.samples, signal, others);
     const { value, pulseSigma } = kurtosisIn(cut.samples, widen(within(cut, signal), 2), signal.noisePower);
     const isUnsteady = value - 2 * pulseSigma > STEADY_KURTOSIS;
-    this.isDoubtful = isUnsteady || (isCluttered && value + pulseSigma > STEADY_KURTOSIS);
+    this.isDoubtful = isUnsteady || (isCluttered && value + 2 * pulseSigma > STEADY_KURTOSIS);
     if (this.settings.modelOnly || lengthOf(signal) * widthOf(signal) < LEAST_CELLS) return [await this.describe(cut)];
     const isKnown = hintsFor(this.hints, signal, this.region).length > 0;
     const repeats = isKnown ? undefined : this.repeatsOf(cut, signal);

@@ -41,18 +41,21 @@ const EDGE_SHARE = 0.01;
 /** A fitted edge this many samples from the recording's end touches it. */
 const TOUCHING_SAMPLES = 2;
 
-export function isClipped(samples: Iq, fullScale: number | undefined): boolean {
+function shareAtLeast(samples: Iq, size: number): number {
+  let count = 0;
+  for (let index = 0; index < samples.length; index++) if (Math.abs(samples[index]) >= size) count++;
+  return count / samples.length;
+}
+
+function isClipped(samples: Iq, fullScale: number | undefined): boolean {
+  if (fullScale !== undefined && shareAtLeast(samples, fullScale) > CLIPPED_SHARE) return true;
   const peak = peakComponentOf(samples);
-  let atPeak = 0;
-  for (const value of samples) if (Math.abs(value) >= (fullScale ?? peak) * (1 - 1e-6)) atPeak++;
-  if (fullScale !== undefined && atPeak > CLIPPED_SHARE * samples.length) return true;
-  if (sampleCount(samples) < 2 * SHORT_SAMPLES) return false;
+  if (sampleCount(samples) < 2 * SHORT_SAMPLES || shareAtLeast(samples, peak) < FLAT_TOP_SHARE) return false;
   // A clean carrier can come back to the same peak again and again, but its envelope is then constant.
   const [least, most] = extremesOf(
     powerOf(sliceIq(samples, SHORT_SAMPLES / 2, sampleCount(samples) - SHORT_SAMPLES / 2)),
   );
-  const atOwnPeak = samples.reduce((count, value) => count + (Math.abs(value) === peak ? 1 : 0), 0);
-  return atOwnPeak > FLAT_TOP_SHARE * samples.length && most > 1.1 * least && most > 1.1 * peak ** 2;
+  return most > 1.1 * least && most > 1.1 * peak ** 2;
 }
 
 /** The report's `start` counts from the first of the samples. */

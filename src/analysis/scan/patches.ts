@@ -25,12 +25,12 @@ export function clearSkirts(plane: Plane, signal: Box & { readonly power: number
   const [firstBin, endBin] = plane.binsOf(signal);
   const middle = (signal.low + signal.high) / 2;
   const strength = signal.power * (SKIRT.steady * widthOf(signal) + SKIRT.edge / bins);
-  const skirt = plane.noiseDuring(signal).map((noise, bin) => {
-    const isInBand = ((bin - firstBin + 1) & (bins - 1)) < endBin - firstBin + 2 || endBin - firstBin + 2 >= bins;
-    if (isInBand) return keepBand ? 0 : Infinity;
+  const skirt = plane.noiseDuring(signal);
+  for (let bin = 0; bin < bins; bin++) {
+    const isInBand = ((bin - firstBin + 1) & (bins - 1)) < endBin - firstBin + 2;
     const distance = Math.sin(Math.PI * (bin / bins - 0.5 - middle)) / Math.PI;
-    return strength / distance ** 2 / noise;
-  });
+    skirt[bin] = isInBand ? (keepBand ? 0 : Infinity) : strength / (distance * distance * skirt[bin]);
+  }
   const [firstFrame, endFrame] = plane.framesTouching(signal);
   for (let frame = firstFrame; frame < endFrame; frame++) {
     for (let bin = 0, cell = frame * bins; bin < bins; bin++, cell++) {

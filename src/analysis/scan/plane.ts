@@ -50,6 +50,7 @@ export class Plane implements Grid {
   readonly drift: Drift;
   /** The noise in each bin, from −fs/2 upwards, where the drift's level is 1. */
   readonly shape: Float32Array;
+  private readonly noise: Float32Array;
   private clutter: readonly Clutter[] = [];
 
   /** Without `drift`, the plane measures it. */
@@ -61,6 +62,7 @@ export class Plane implements Grid {
     this.frames = Math.max(2, Math.ceil((2 * sampleCount(samples)) / bins));
     this.hop = sampleCount(samples) / this.frames;
     this.power = powerSpectrogram(samples, { frames: this.frames, bins, window: bins });
+    this.noise = new Float32Array(bins);
     this.excess = new Float32Array(this.power.length);
     const spectra = this.blockSpectra();
     const samplesPerBlock = sampleCount(samples) / spectra.blocks;
@@ -75,7 +77,7 @@ export class Plane implements Grid {
 
   /** Forgets all that was cleared, and measures every cell again, with `clutter` as part of the noise. */
   reset(clutter: readonly Clutter[]): void {
-    this.clutter = clutter;
+    this.clutter = clutter.map((burst) => ({ ...burst, density: this.resample(burst.density) }));
     const { bins, power, excess } = this;
     const inverse = this.shape.map((noise) => 1 / noise);
     for (let frame = 0; frame < this.frames; frame++) {
@@ -84,9 +86,9 @@ export class Plane implements Grid {
         excess[cell] = power[cell] * inverse[bin] * scale - 1;
       }
     }
-    for (const burst of clutter) {
+    for (const burst of this.clutter) {
       const [first, end] = this.framesTouching(burst);
-      const density = this.resample(burst.density);
+      const { density } = burst;
       for (let frame = first; frame < end; frame++) {
         for (let bin = 0, cell = frame * bins; bin < bins; bin++, cell++) {
           if (density[bin] > 0) excess[cell] = Math.min(excess[cell], power[cell] / density[bin] - 1);
@@ -95,15 +97,15 @@ export class Plane implements Grid {
     }
   }
 
-  /** The noise in each bin in the middle of the box's time, clutter included. */
+  /** The noise in each bin in the middle of the box's time, clutter included. The next call overwrites it. */
   noiseDuring({ first, end }: Box): Float32Array {
     const middle = (first + end) / 2;
     const level = this.levelAt(middle);
-    let noise = this.shape.map((value) => value * level);
-    for (const burst of this.clutter) {
-      if (middle < burst.first || middle >= burst.end) continue;
-      const density = this.resample(burst.density);
-      noise = noise.map((value, bin) => Math.max(value, density[bin]));
+    const { noise, shape, bins } = this;
+    for (let bin = 0; bin < bins; bin++) noise[bin] = shape[bin] * level;
+    for (const { first: from, end: to, density } of this.clutter) {
+      if (middle < from || middle >= to) continue;
+      for (let bin = 0; bin < bins; bin++) noise[bin] = Math.max(noise[bin], density[bin]);
     }
     return noise;
   }
