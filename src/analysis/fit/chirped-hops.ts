@@ -2,10 +2,11 @@
  * A hop code times LFM, T3 or T4. Between the edges of its hops and repeats the pulse is a chirp of one slope, so that
  * slope and those edges are found first, with each piece's frequency left free.
  */
+import { isCostas } from '../../../grammar/codes.js';
 import type { Iq } from '../../dsp/iq.js';
-import { breaksOf, type Candidate, partOf, type Scope } from './candidate.js';
+import { breaksOf, type Candidate, partOf, retuned, type Scope } from './candidate.js';
 import { linearChirp, type Sweeps, smoothChirp, sweepsOf } from './chirps.js';
-import { searchHops } from './hops.js';
+import { lockHops, searchHops } from './hops.js';
 import { COMMON_STATES, searchPolytime } from './polytime.js';
 import { bestOf, type Fit } from './refine.js';
 import { RunningSum } from './running-sum.js';
@@ -30,7 +31,12 @@ const HOP_COUNTS = [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16];
 const MOST_REPEATS = 4;
 /** Any finer layout explains as much as the true one, so those that come this close are taken, fewest pieces first. */
 const NEARLY = 0.94;
-const LAYOUTS_TRIED = 4;
+const LAYOUTS_TRIED = 5;
+/** Slow slopes, in cycles over the pulse, and how close one of a pair of such chirps comes to the two merged. */
+const SLOW_CYCLES = [90, 170, 280];
+const ONE_OF_TWO = 0.72;
+/** Hops within this share of their resolution of an even spacing are on it. */
+const ON_GRID = 0.5;
 
 const running = new RunningSum();
 
@@ -59,7 +65,7 @@ function totalEnergy(pieces: readonly Piece[]): number {
   return pieces.reduce((sum, { energy }) => sum + energy, 0);
 }
 
-function likelyLayouts(samples: Iq, scope: Scope, slope: number, mostRepeats: number) {
+function likelyLayouts(samples: Iq, scope: Scope, slope: number, mostRepeats: number, nearly = NEARLY) {
   const layouts = Array.from({ length: mostRepeats }, (_, index) => {
     const sweeps = { ...scope, slope, repeats: index + 1 };
     running.demodulate(samples, chirpOf(sweeps));
@@ -69,7 +75,7 @@ function likelyLayouts(samples: Iq, scope: Scope, slope: number, mostRepeats: nu
     });
   }).flat();
   const most = Math.max(...layouts.map(({ energy }) => energy));
-  return layouts.filter(({ energy }) => energy > NEARLY * most).sort((a, b) => a.pieces - b.pieces || b.hops - a.hops);
+  return layouts.filter(({ energy }) => energy > nearly * most).sort((a, b) => a.pieces - b.pieces || b.hops - a.hops);
 }
 
 /** The slope at which a layout's pieces hold the most energy, by parabolas. */
@@ -88,18 +94,19 @@ function sharpestSlope(samples: Iq, scope: Scope, { sweeps, hops }: Layout): num
   return slope;
 }
 
-/** How far some frequencies are from an evenly spaced set, as a sum of squares. */
-function unevenness(frequencies: readonly number[]): number {
+/** The evenly spaced set nearest to some frequencies, and the sum of their squared distances from it. */
+function evenSet(frequencies: readonly number[]): { mean: number; spacing: number; misfit: number } {
   const sorted = frequencies.toSorted((a, b) => a - b);
   const middle = (sorted.length - 1) / 2;
   const mean = sorted.reduce((a, b) => a + b) / sorted.length;
   const sum = (term: (value: number, rank: number) => number): number =>
     sorted.reduce((total, value, rank) => total + term(value - mean, rank - middle), 0);
-  return sum((value) => value * value) - sum((value, rank) => value * rank) ** 2 / sum((_, rank) => rank * rank);
+  const spacing = sum((value, rank) => value * rank) / sum((_, rank) => rank * rank);
+  return { mean, spacing, misfit: sum((value, rank) => (value - spacing * rank) ** 2) };
 }
 
 /** A wrong slope moves each piece in proportion to its place in the sweep. The right one leaves the hops evenly spaced. */
-function evenSlope(samples: Iq, scope: Scope, layout: Layout): number {
+function evenSlope(samples: Iq, scope: Scope, layout: Layout): { slope: number; frequencies: number[] } {
   const { sweeps, hops } = layout;
   const [hopLength, period] = [hops, sweeps.repeats].map((count) => (scope.end - scope.start) / count);
   running.demodulate(samples, chirpOf(sweeps));
@@ -111,60 +118,87 @@ function evenSlope(samples: Iq, scope: Scope, layout: Layout): number {
     ),
   );
   const reach = 1 / hopLength ** 2;
-  let best = { change: 0, value: Infinity };
+  let best = { change: 0, value: Infinity, frequencies: [0] };
   for (let change = -reach; change <= reach; change += 0.05 / hopLength / period) {
     const frequencyOf = ({ frequency, middle }: Piece): number =>
       frequency - change * (((middle - scope.start) % period) - period / 2);
-    let value = unevenness(byHop.map(([longest]) => frequencyOf(longest))) + ((0.1 * change) / reach / hopLength) ** 2;
+    const frequencies = byHop.map(([longest]) => frequencyOf(longest));
+    let value = evenSet(frequencies).misfit + ((0.1 * change) / reach / hopLength) ** 2;
     for (const [longest, ...others] of byHop) {
       for (const other of others)
         value += ((frequencyOf(other) - frequencyOf(longest)) * (other.length / hopLength)) ** 2;
     }
-    if (value < best.value) best = { change, value };
+    if (value < best.value) best = { change, value, frequencies };
   }
-  return sweeps.slope + best.change;
+  return { slope: sweeps.slope + best.change, frequencies: best.frequencies };
 }
 
-function searchSlope(samples: Iq, scope: Scope, roughSlope: number, mostRepeats: number): Fit[] {
-  // A sharper slope lets longer pieces hold together, and longer pieces sharpen the slope.
-  let layouts = likelyLayouts(samples, scope, roughSlope, mostRepeats);
-  for (let pieces = Infinity; layouts[0]?.pieces < pieces; ) {
-    pieces = layouts[0].pieces;
-    layouts = likelyLayouts(samples, scope, sharpestSlope(samples, scope, layouts[0]), mostRepeats);
-  }
+/** A permutation is read from the pieces, since a repeat may restart its phase within a hop. Any other code, from the hops. */
+function readLayout(samples: Iq, scope: Scope, layout: Layout): Fit[] {
+  const sharp = { ...layout, sweeps: { ...layout.sweeps, slope: sharpestSlope(samples, scope, layout) } };
+  const { slope, frequencies } = evenSlope(samples, scope, sharp);
+  if (slope === 0) return [];
+  const chirp = chirpOf({ ...layout.sweeps, slope });
+  const { mean, spacing, misfit } = evenSet(frequencies);
+  const Code = frequencies.map((frequency) => frequencies.filter((other) => other <= frequency).length);
+  const isEven = Math.sqrt(misfit / layout.hops) < (ON_GRID * layout.hops) / chirp.pw;
+  if (!isEven || !isCostas(Code))
+    return layout.sweeps.repeats === 1 ? searchHops(samples, scope, layout.hops, chirp.parts) : [];
+  const parts = [...chirp.parts, partOf('Costas', scope.center, { FH: spacing, Code })];
+  return [lockHops(samples, retuned({ ...chirp, parts }, mean), Math.min(scope.reach, chirp.pw / layout.hops / 2))];
+}
+
+function readLayouts(samples: Iq, scope: Scope, layouts: ReturnType<typeof likelyLayouts>): Fit[] {
   const fits: Fit[] = [];
   for (const layout of layouts.slice(0, LAYOUTS_TRIED)) {
-    const sharp = { ...layout, sweeps: { ...layout.sweeps, slope: sharpestSlope(samples, scope, layout) } };
-    const chirp = chirpOf({ ...layout.sweeps, slope: evenSlope(samples, scope, sharp) });
-    if (!(chirp.parts[0].B || chirp.parts[0].deltaF)) continue;
-    fits.push(...searchHops(samples, scope, layout.hops, chirp.parts));
+    fits.push(...readLayout(samples, scope, layout));
     if (fits.some(({ candidate, energy }) => candidate.parts[1].type === 'Costas' && energy > NEARLY * layout.energy))
       break;
   }
   return fits;
 }
 
-/** With `isRounded` the chirp may be T3 or T4. Otherwise it is LFM. */
-export function searchChirpedHops(samples: Iq, scope: Scope, isRounded: boolean): Fit[] {
+/** A sharper slope lets longer pieces hold together, and longer pieces sharpen the slope. */
+function settledLayouts(samples: Iq, scope: Scope, roughSlope: number, mostRepeats: number) {
+  let layouts = likelyLayouts(samples, scope, roughSlope, mostRepeats);
+  for (let pieces = Infinity; layouts[0]?.pieces < pieces; ) {
+    pieces = layouts[0].pieces;
+    layouts = likelyLayouts(samples, scope, sharpestSlope(samples, scope, layouts[0]), mostRepeats);
+  }
+  return layouts;
+}
+
+function roughSlopes(samples: Iq, scope: Scope, count: number): number[] {
   const finder = new SlopeFinder(samples, scope);
+  return finder.rough(count).map((rough) => finder.sharpen(rough, (scope.end - scope.start) / BLOCKS).slope);
+}
+
+/** LFM times a hop code. */
+export function searchChirpedHops(samples: Iq, scope: Scope): Fit[] {
+  return roughSlopes(samples, scope, 1).flatMap((slope) =>
+    readLayouts(samples, scope, settledLayouts(samples, scope, slope, 1)),
+  );
+}
+
+/** T3 or T4 times a hop code. */
+export function searchRoundedHops(samples: Iq, scope: Scope): Fit[] {
+  const slopes = roughSlopes(samples, scope, 2);
+  // Two states make a rising and a falling chirp. If they are slow, short blocks see one tone between them.
+  const slow = SLOW_CYCLES.map((cycles) => cycles / (scope.end - scope.start) ** 2);
+  const isSlow = slopes.every((slope) => Math.abs(slope) < slow[slow.length - 1]);
+  const searches = [
+    ...slopes.map((slope) => () => settledLayouts(samples, scope, slope, MOST_REPEATS)),
+    ...(isSlow ? slow : []).map((slope) => () => likelyLayouts(samples, scope, slope, MOST_REPEATS, ONE_OF_TWO)),
+  ];
   const fits: Fit[] = [];
-  for (const rough of finder.rough(isRounded ? 2 : 1)) {
-    const { slope } = finder.sharpen(rough, (scope.end - scope.start) / BLOCKS);
-    const smooth = searchSlope(samples, scope, slope, isRounded ? MOST_REPEATS : 1);
-    fits.push(...smooth);
-    if (!isRounded || smooth.length === 0) continue;
-    const { candidate, edges, energy } = bestOf(smooth, 4);
+  for (const layoutsOf of searches) {
+    const smooth = readLayouts(samples, scope, layoutsOf());
+    if (smooth.length === 0) continue;
+    const { candidate, edges } = bestOf(smooth, 4);
     const skeleton = { ...candidate, parts: [...smoothChirp(sweepsOf(candidate)).parts, candidate.parts[1]] };
-    fits.push(
-      ...searchPolytime(
-        samples,
-        [skeleton],
-        Math.max(edges.startSigma, edges.endSigma),
-        4 * edges.startSigma + 2,
-        COMMON_STATES,
-      ),
-    );
-    if (bestOf(fits).energy > Math.max(1.1 * energy, 0.9 * scope.energy)) break;
+    const sigma = Math.max(edges.startSigma, edges.endSigma);
+    fits.push(...smooth, ...searchPolytime(samples, [skeleton], sigma, 4 * sigma + 2, COMMON_STATES));
+    if (bestOf(fits).energy > NEARLY * scope.energy) break;
   }
   return fits;
 }

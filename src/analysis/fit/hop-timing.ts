@@ -3,7 +3,17 @@
  * hops' energies find the neighbourhood, and the phase then picks the peak.
  */
 import type { Iq } from '../../dsp/iq.js';
-import { between, type Candidate, type Edges, endOf, isHopped, partOf, retuned, withPart } from './candidate.js';
+import {
+  between,
+  breaksOf,
+  type Candidate,
+  type Edges,
+  endOf,
+  isHopped,
+  partOf,
+  retuned,
+  withPart,
+} from './candidate.js';
 import { searchEdges } from './edges.js';
 import { RunningSum } from './running-sum.js';
 
@@ -35,14 +45,22 @@ function hopSums(samples: Iq, candidate: Candidate, reach: number): { sums: Runn
   return { sums, tones };
 }
 
-/** The edges at which the hops hold the most energy, each with a phase of its own. */
+/** The edges at which the hops hold the most energy, each with a phase of its own, or two where another part restarts. */
 export function hopEdges(samples: Iq, candidate: Candidate, reach: number): Edges {
   const { sums } = hopSums(samples, candidate, 2 * reach);
+  const restarts = breaksOf({ ...candidate, parts: candidate.parts.filter((part) => !isHopped(part)) }).slice(1, -1);
   const score = (start: number, end: number): number => {
     const length = (end - start) / sums.length;
     let energy = 0;
     for (let hop = 0; hop < sums.length; hop++) {
-      energy += sums[hop].energy(start + hop * length, start + (hop + 1) * length);
+      let from = start + hop * length;
+      const to = from + length;
+      for (const restart of restarts) {
+        if (restart <= from || restart >= to) continue;
+        energy += sums[hop].energy(from, restart);
+        from = restart;
+      }
+      energy += sums[hop].energy(from, to);
     }
     return energy;
   };

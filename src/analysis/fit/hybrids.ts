@@ -3,7 +3,7 @@ import type { HybridTag } from '../../../grammar/catalogue.js';
 import { hybridTagOf, slotCount } from '../../compiler/pulse.js';
 import { type Candidate, isHopped, isRoundedChirp, type Scope } from './candidate.js';
 import { searchChirpedCodes, searchChirpedOnce, searchChirpedRepeats } from './chirp-products.js';
-import { searchChirpedHops } from './chirped-hops.js';
+import { searchChirpedHops, searchRoundedHops } from './chirped-hops.js';
 import { searchCodedHops, USUAL_HOP_COUNTS } from './coded-hops.js';
 import type { Contest } from './contest.js';
 import { lockGuess, searchChirps } from './families.js';
@@ -55,8 +55,8 @@ export class HybridSearches {
       chirpedCodes: this.once('chirped codes', () => searchChirpedCodes(samples, scope)),
       chirpedRepeats: this.once('chirped repeats', () => searchChirpedRepeats(samples, scope)),
       chirpedOnce: this.once('chirped once', chirpedOnce),
-      chirpedHops: this.once('chirped hops', () => searchChirpedHops(samples, scope, false)),
-      roundedHops: this.once('rounded hops', () => searchChirpedHops(samples, scope, true)),
+      chirpedHops: this.once('chirped hops', () => searchChirpedHops(samples, scope)),
+      roundedHops: this.once('rounded hops', () => searchRoundedHops(samples, scope)),
     };
   }
 
