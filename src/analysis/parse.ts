@@ -35,8 +35,8 @@ const BLOCK_SAMPLES = 2 ** 16;
 const SHIPPED = lazyProposer();
 
 export async function* tasksOf(recording: Recording, { single, onProgress }: ParseOptions): AsyncGenerator<PlacedTask> {
-  const { sampleRateHz, centerHz, fullScale, firstSample } = recording;
-  const shared = { sampleRateHz, centerHz, fullScale, single };
+  const { sampleRateHz, centerHz, real, fullScale, firstSample } = recording;
+  const shared = { sampleRateHz, centerHz, real, fullScale, single };
   if (single) {
     const { samples } = await readCapture(recording, MOST_SINGLE_SAMPLES);
     onProgress?.(sampleCount(samples));

@@ -20,7 +20,7 @@ const MOST_STEPS = 32;
 const MOST_CANDIDATES = 16;
 /** A place in the cycle may be empty this many times running, and must be filled in this share of the cycles. */
 const MOST_EMPTY_CYCLES = 10;
-const LEAST_FILLED = 0.3;
+const LEAST_FILLED = 0.2;
 /** A time is never trusted to better than this share of the interval, nor doubted by more than that one. */
 const TOLERANCE_SHARE = { least: 2e-4, most: 0.05 } as const;
 /** With more jitter than this, a long gap cannot be told from a missed pulse. */

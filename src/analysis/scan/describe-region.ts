@@ -22,6 +22,7 @@ import { isPlainTone } from './steady.js';
 export interface RegionTask extends Region, Receiver {
   /** The region is known to hold exactly one pulse. */
   readonly single?: boolean;
+  readonly real?: boolean;
   readonly fullScale?: number;
   readonly hints?: readonly Pulse[];
 }
@@ -84,7 +85,7 @@ class RegionParser {
 
   private async describe(signal: Group, signals: readonly Group[]): Promise<void> {
     const isCluttered = this.interference.surrounds(signal);
-    if (isCluttered && !(await this.interference.mayHidePulse(signal))) return;
+    if (isCluttered && !(await this.interference.mayHidePulse(signal, this.describer.isFamiliar(signal)))) return;
     const { bursts, tones } = this.located;
     const isLasting = lengthOf(signal) === this.count;
     const others = isLasting
@@ -106,13 +107,13 @@ class RegionParser {
 
   /**
    * Among other clutter, a rounded hump at 0 Hz is a swing of some slow waveform or offset, and no pulse. In real
-   * samples with no carrier, such as sound, so is anything there.
+   * samples, such as sound, so is anything there.
    */
   private isSwell({ parts, pw, explained }: PulseReport): boolean {
     if (parts.length === 0 || this.located.bursts.length === 0) return false;
     const cycles = Math.abs(parts[0].cf - this.capture.centerHz) * pw;
     if (cycles < 0.5 && parts[0].type === 'CW' && explained < FLAT_EXPLAINED) return true;
-    return cycles < SWELL_CYCLES && this.task.samples.every((value, at) => at % 2 === 0 || value === 0);
+    return cycles < SWELL_CYCLES && this.task.real === true;
   }
 
   /** Says whether the signal proved to be a few clear pulses. */

@@ -10,7 +10,7 @@ import { type CutOut, cutOut } from './cut-out.js';
 import { kurtosisIn, widen } from './envelope.js';
 import { fillingSignal } from './filling.js';
 import { largestJump, type Repeats, repeatsIn } from './gapless.js';
-import { hintsFor, remember } from './hints.js';
+import { hintsFor, hintsInPlace, remember } from './hints.js';
 import { bandSnrOf, lengthOf, type Patch, widthOf } from './outline.js';
 
 export interface DescribeSettings {
@@ -69,6 +69,10 @@ export class Describer {
     return { ...report, start: report.start + first / this.region.sampleRateHz };
   }
 
+  isFamiliar(signal: Patch): boolean {
+    return hintsInPlace(this.hints, signal, this.region).length > 0;
+  }
+
   /** For what is most likely nothing. */
   glance(cut: CutOut): Promise<PulseReport> {
     this.isDoubtful = true;
@@ -86,8 +90,7 @@ export class Describer {
     const isUnsteady = value - 2 * pulseSigma > STEADY_KURTOSIS;
     this.isDoubtful = isUnsteady || (isCluttered && value + 2 * pulseSigma > STEADY_KURTOSIS);
     if (this.settings.modelOnly || lengthOf(signal) * widthOf(signal) < LEAST_CELLS) return [await this.describe(cut)];
-    const isKnown = hintsFor(this.hints, signal, this.region).length > 0;
-    const repeats = isKnown ? undefined : this.repeatsOf(cut, signal);
+    const repeats = this.isFamiliar(signal) && !touchesEdge ? undefined : this.repeatsOf(cut, signal);
     const periods = repeats ? lengthOf(signal) / repeats.period : 0;
     if (repeats?.flyback !== undefined && periods > PERIODS.train) return this.describeSweeps(cut, signal, repeats);
     if (repeats && periods > PERIODS.ask) return this.describeLongPeriodic(cut, signal, repeats);

@@ -9,7 +9,8 @@ const MOST_REMEMBERED = 12;
 const MOST_TRIED = 3;
 /** A sentence that explains less of its pulse is no guide. */
 const LEAST_EXPLAINED = 0.75;
-/** Widths within this ratio may be the same. */
+/** Widths within this ratio, or this many samples, may be the same. */
+const SLACK_SAMPLES = 16;
 const SAME_WIDTH = 1.25;
 
 /** A pulse's types, sweeps, whole numbers and codes. */
@@ -34,12 +35,20 @@ export function remember(hints: readonly Pulse[], report: PulseReport): readonly
   return [pulse, ...hints.filter((other) => !isSame(other))].slice(0, MOST_REMEMBERED);
 }
 
-/** The hints that could lie in the box. Failing those, one from another carrier, since a radar may be agile. */
-export function hintsFor(hints: readonly Pulse[], box: Box, { sampleRateHz, centerHz }: Receiver): Pulse[] {
+function ofWidth(hints: readonly Pulse[], box: Box, { sampleRateHz }: Receiver): Pulse[] {
+  return hints.filter((hint) => isNear(hint.pw * sampleRateHz, lengthOf(box), SLACK_SAMPLES));
+}
+
+/** The hints that could lie in the box as they are. */
+export function hintsInPlace(hints: readonly Pulse[], box: Box, receiver: Receiver): Pulse[] {
+  const { sampleRateHz, centerHz } = receiver;
   const middleHz = centerHz + ((box.low + box.high) / 2) * sampleRateHz;
-  const widthHz = widthOf(box) * sampleRateHz;
   const offsetOf = (hint: Pulse): number => middleHz - (bandOf(hint)[0] + bandOf(hint)[1]) / 2;
-  const fitting = hints.filter((hint) => isNear(hint.pw * sampleRateHz, lengthOf(box), 16));
-  const inPlace = fitting.filter((hint) => Math.abs(offsetOf(hint)) < widthHz / 4);
-  return inPlace.length > 0 ? inPlace.slice(0, MOST_TRIED) : fitting.slice(0, 1);
+  return ofWidth(hints, box, receiver).filter((hint) => Math.abs(offsetOf(hint)) < (widthOf(box) * sampleRateHz) / 2);
+}
+
+/** Failing those in place, one from another carrier, since a radar may be agile. */
+export function hintsFor(hints: readonly Pulse[], box: Box, receiver: Receiver): Pulse[] {
+  const inPlace = hintsInPlace(hints, box, receiver);
+  return inPlace.length > 0 ? inPlace.slice(0, MOST_TRIED) : ofWidth(hints, box, receiver).slice(0, 1);
 }

@@ -16,7 +16,7 @@ const REACH = 6144;
 /** What a signal near interference must show to be described, */
 const CANDIDATE = { surprise: 30, bandSnr: 1, kurtosis: 1.6, logOdds: 1 } as const;
 /** unless it is long and steady, which the detector's short chunks cannot show. */
-const LONG_AND_STEADY = { samples: CHUNK_SAMPLES, surprise: 150 } as const;
+const LONG_AND_STEADY = { samples: CHUNK_SAMPLES, surprise: 150, kurtosis: 1.3 } as const;
 /** What its sentence must then achieve. */
 const SENTENCE = { significance: 35, explained: 0.7 } as const;
 /** A chunk in a burst with these odds is searched even if nothing was outlined in it. */
@@ -46,12 +46,13 @@ export class Interference {
     );
   }
 
-  async mayHidePulse(signal: Patch): Promise<boolean> {
+  /** A signal `isFamiliar` if it has the width and carrier of a pulse that has been described. */
+  async mayHidePulse(signal: Patch, isFamiliar: boolean): Promise<boolean> {
     if (signal.surprise < CANDIDATE.surprise || bandSnrOf(signal) < CANDIDATE.bandSnr) return false;
     const { value, pulseSigma } = kurtosisIn(this.samples, signal, signal.noisePower);
     if (value - pulseSigma > CANDIDATE.kurtosis) return false;
     const isLong = lengthOf(signal) >= LONG_AND_STEADY.samples && signal.surprise >= LONG_AND_STEADY.surprise;
-    if (isLong && value < 1.3) return true;
+    if (isFamiliar || (isLong && value < LONG_AND_STEADY.kurtosis)) return true;
     const detections = await this.detectionsIn(signal);
     const slack = 2 * signal.timeStep + 16;
     return detections.some(
