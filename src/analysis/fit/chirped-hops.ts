@@ -11,7 +11,7 @@ import { COMMON_STATES, searchPolytime } from './polytime.js';
 import { bestOf, type Fit } from './refine.js';
 import { RunningSum } from './running-sum.js';
 import { SLOPE_STEP, SlopeFinder } from './slopes.js';
-import { cellLengthFor, cellSpectrum, strongestTone } from './tones.js';
+import { cellLengthFor, cellSpectrum, energyOfTone, strongestTone } from './tones.js';
 
 interface Layout {
   readonly sweeps: Sweeps;
@@ -30,7 +30,7 @@ const BLOCKS = 14;
 const HOP_COUNTS = [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16];
 const MOST_REPEATS = 4;
 /** Any finer layout explains as much as the true one, so those that come this close are taken, fewest pieces first. */
-const NEARLY = 0.94;
+const NEARLY = 0.92;
 const LAYOUTS_TRIED = 5;
 /** Slow slopes, in cycles over the pulse, and how close one of a pair of such chirps comes to the two merged. */
 const SLOW_CYCLES = [90, 170, 280];
@@ -53,11 +53,9 @@ function piecesOf({ sweeps, hops }: Layout, width: number): Piece[] {
   return breaks.slice(1).map((to, index) => {
     const from = breaks[index];
     const count = Math.max(1, Math.round((to - from) / cellLength));
-    const { frequency, power } = strongestTone(
-      cellSpectrum(running.cells(from, cellLength, count, cells), 0, count, undefined, 3),
-    );
-    const energy = power / (count * cellLength) - Math.log(count) - 1;
-    return { middle: (from + to) / 2, length: to - from, frequency: frequency / cellLength, energy };
+    const tone = strongestTone(cellSpectrum(running.cells(from, cellLength, count, cells), 0, count, undefined, 3));
+    const energy = energyOfTone(tone, count, cellLength) - Math.log(count) - 1;
+    return { middle: (from + to) / 2, length: to - from, frequency: tone.frequency / cellLength, energy };
   });
 }
 
@@ -180,6 +178,13 @@ export function searchChirpedHops(samples: Iq, scope: Scope): Fit[] {
   );
 }
 
+/** A fit of a chirp times a hop code, with the chirp as any T3 or T4 that its harmonics suggest. */
+export function asRoundedHops(samples: Iq, { candidate, edges }: Fit): Fit[] {
+  const skeleton = { ...candidate, parts: [...smoothChirp(sweepsOf(candidate)).parts, candidate.parts[1]] };
+  const sigma = Math.max(edges.startSigma, edges.endSigma);
+  return searchPolytime(samples, [skeleton], sigma, 4 * sigma + candidate.pw / 200, COMMON_STATES);
+}
+
 /** T3 or T4 times a hop code. */
 export function searchRoundedHops(samples: Iq, scope: Scope): Fit[] {
   const slopes = roughSlopes(samples, scope, 2);
@@ -194,10 +199,7 @@ export function searchRoundedHops(samples: Iq, scope: Scope): Fit[] {
   for (const layoutsOf of searches) {
     const smooth = readLayouts(samples, scope, layoutsOf());
     if (smooth.length === 0) continue;
-    const { candidate, edges } = bestOf(smooth, 4);
-    const skeleton = { ...candidate, parts: [...smoothChirp(sweepsOf(candidate)).parts, candidate.parts[1]] };
-    const sigma = Math.max(edges.startSigma, edges.endSigma);
-    fits.push(...smooth, ...searchPolytime(samples, [skeleton], sigma, 4 * sigma + 2, COMMON_STATES));
+    fits.push(...smooth, ...asRoundedHops(samples, bestOf(smooth, 4)));
     if (bestOf(fits).energy > NEARLY * scope.energy) break;
   }
   return fits;

@@ -7,7 +7,7 @@ import { between, type Candidate, edgesOf, endOf, partOf, retuned, type Scope } 
 import { newton } from './newton.js';
 import { bestOf, type Fit, refine, tighten } from './refine.js';
 import { carrier, RunningSum } from './running-sum.js';
-import { binPower, cellLengthFor, cellSpectrum, strongestTone, type Tone } from './tones.js';
+import { binPower, cellLengthFor, cellSpectrum, energyOfTone, strongestTone, type Tone } from './tones.js';
 
 /** Frequencies are in cycles per cell. */
 interface Reading {
@@ -50,7 +50,7 @@ export function hopEnergy(sums: RunningSum, scope: Scope, hops: number): number 
   const { cellLength, count, spectrumOfHop } = hopSpectra(sums, scope, hops);
   let energy = 0;
   for (let hop = 0; hop < hops; hop++) {
-    energy += strongestTone(spectrumOfHop(hop)).power / (count * cellLength) - Math.log(count) - 1;
+    energy += energyOfTone(strongestTone(spectrumOfHop(hop)), count, cellLength) - Math.log(count) - 1;
   }
   return energy;
 }

@@ -13,6 +13,7 @@ import {
   endOf,
   isHopped,
   isRoundedChirp,
+  retuned,
   withPart,
   wrapCycles,
 } from './candidate.js';
@@ -111,9 +112,21 @@ function otherLength(samples: Iq, { candidate, edges, energy }: Fit): Fit | unde
   return fit.energy > SAME_SHARE * energy ? fit : undefined;
 }
 
-function follow(samples: Iq, { smooth, states, shift, stretch }: Reading, index: number, sigma: number): Fit {
-  const target = between([], smooth.start + shift - stretch / 2, endOf(smooth) + shift + stretch / 2);
-  const moved = newton(samples, smooth, edgesOf(target, PINNED), { loose: true });
+/** The skeleton, moved so that its harmonic lies where it was found. */
+function movedBy(samples: Iq, { smooth, shift, stretch }: Reading, index: number): Candidate {
+  const { type, deltaF = 0, seg_num = 1, sweep } = smooth.parts[index];
+  if (!smooth.parts.some(isHopped)) {
+    const target = between([], smooth.start + shift - stretch / 2, endOf(smooth) + shift + stretch / 2);
+    return newton(samples, smooth, edgesOf(target, PINNED), { loose: true });
+  }
+  // Hops time the pulse better than a harmonic can. In T3 what seems a shift is then an error of the slope.
+  const change = type === 'T3' ? clamp((-2 * deltaF * shift * seg_num) / smooth.pw, -deltaF / 2, deltaF / 2) : 0;
+  return retuned(withPart(smooth, index, { deltaF: deltaF + change }), sweep === 'up' ? -change / 2 : change / 2);
+}
+
+function follow(samples: Iq, reading: Reading, index: number, sigma: number): Fit {
+  const { states } = reading;
+  const moved = movedBy(samples, reading, index);
   const near = edgesOf(moved, Math.max(sigma, 2));
   let candidate = withPart(moved, index, { phasestate_num: states });
   for (let round = 0; round < 2; round++) candidate = newton(samples, candidate, near, { loose: true });

@@ -3,6 +3,7 @@ import { isCostas } from '../../../grammar/codes.js';
 import { layersOf, type Part } from '../../compiler/pulse.js';
 import type { Iq } from '../../dsp/iq.js';
 import { type Candidate, edgesOf, endOf, isHopped, isStepped, type Scope } from './candidate.js';
+import { asRoundedHops } from './chirped-hops.js';
 import { findSweeps, smoothChirp, sweepsOf } from './chirps.js';
 import { commonCodes, searchCodes, sweptCycles } from './code-bank.js';
 import type { Contest } from './contest.js';
@@ -60,9 +61,11 @@ function simplerForms(samples: Iq, leader: Fit): Fit[] {
   return forms.map((form) => polished(samples, { ...candidate, parts: form }, leader));
 }
 
-/** T3 and T4 with many states differ from LFM by a few percent, spread thinly over a wide band. */
-function finelyRounded(samples: Iq, { candidate, energy, edges }: Fit, couldHide: number): Fit[] {
-  if (candidate.parts.length > 1 || candidate.parts[0].type !== 'LFM') return [];
+/** T3 and T4 differ from LFM by harmonics, which are spread thinly over a wide band and are weak if the states are many. */
+function finelyRounded(samples: Iq, leader: Fit, couldHide: number): Fit[] {
+  const { candidate, energy, edges } = leader;
+  if (candidate.parts[0].type !== 'LFM') return [];
+  if (candidate.parts.length > 1) return isHopped(candidate.parts[1]) ? asRoundedHops(samples, leader) : [];
   const harmonicOf = (states: number): number => energy / (states - 1) ** 2;
   const states = RARE_STATES.filter(
     (count) => harmonicOf(count) > CLEAR_HARMONIC && harmonicOf(count) < couldHide + 4 * Math.sqrt(candidate.pw),

@@ -10,6 +10,8 @@ export interface Tone {
   readonly power: number;
 }
 
+/** Past the band's edge a cell's loss is not made up, since that would only raise the noise. */
+const LEAST_GAIN = 0.7;
 const LARGEST_KEPT = 65_536;
 const buffers = new Map<number, Iq>();
 /** The same buffers by the least size asked for, which spares rounding it up each time. */
@@ -93,4 +95,11 @@ export function writeChirp(slope: number, template: Iq): Iq {
 /** The longest cell that passes a band of this width with little loss at its edges. */
 export function cellLengthFor(width: number): number {
   return Math.max(1, Math.floor(0.5 / width));
+}
+
+/** A tone's energy, with what summing `count` cells of that length lost of it put back. */
+export function energyOfTone({ frequency, power }: Tone, count: number, cellLength: number): number {
+  const radians = Math.PI * frequency;
+  const gain = radians === 0 ? 1 : Math.sin(radians) / (cellLength * Math.sin(radians / cellLength));
+  return power / (count * cellLength * Math.max(gain * gain, LEAST_GAIN));
 }
