@@ -41,11 +41,12 @@ function storedSet(folder: string): TrainingSet {
   return { source: { folder, rows }, count: rows.length, provenance: { datasets: [name], spec, fingerprint } };
 }
 
-async function drawnSet(spec: string, name?: string): Promise<TrainingSet> {
+/** Only the classes that are `wanted` are kept. */
+export async function drawnSet(spec: string, name?: string, wanted = hasPulses): Promise<TrainingSet> {
   const { program, text } = loadSpec(spec, { name });
   const all = program.blocks.filter((block) => block.kind === 'dataset');
   const datasets = (name === undefined && all.length > 1 ? all : [selectDataset(program, name)])
-    .map((dataset) => ({ ...dataset, classes: dataset.classes.filter(hasPulses) }))
+    .map((dataset) => ({ ...dataset, classes: dataset.classes.filter(wanted) }))
     .filter(({ classes }) => classes.length > 0);
   if (datasets.length === 0) throw noPulses(spec);
   const fingerprint = createHash('sha256').update(JSON.stringify(datasets)).digest('hex');

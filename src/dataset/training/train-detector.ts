@@ -9,7 +9,7 @@ import type { DetectorPresetName } from '../../model/training/choices.js';
 import type { Recipe } from '../../model/training/recipe.js';
 import { loadWeights } from '../../model/training/save-model.js';
 import { trainTask } from '../../model/training/trainer.js';
-import { trainingSeed, trainingSetOf } from './pulses.js';
+import { drawnSet, trainingSeed } from './pulses.js';
 import { recipeOf, type TrainOptions } from './train.js';
 
 export interface DetectorTrainOptions extends Omit<TrainOptions, 'preset'> {
@@ -70,7 +70,7 @@ async function weightsOf(from: string, model: DetectorDescription): Promise<Map<
 /** Gives the validation of the model that it wrote. The same call again resumes a run that was cut short. */
 export async function trainDetector(spec: string, options: DetectorTrainOptions): Promise<Validation> {
   const { output, name, from, preset: presetName } = options;
-  const { source: set, provenance } = await trainingSetOf(spec, name);
+  const { source: set, provenance } = await drawnSet(spec, name, () => true);
   if ('folder' in set) throw new InputError(`a detector trains on a spec, and ${spec} is a folder`);
   const preset = PRESETS[presetName];
   const recipe = detectorRecipe(preset, options);

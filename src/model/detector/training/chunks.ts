@@ -3,7 +3,6 @@
  * when it is just above whatever lies under it, and a spec can only state its power over the noise.
  */
 import { boundsOf } from '../../../compiler/bounds.js';
-import { InputError } from '../../../compiler/errors.js';
 import type { Dataset, Signal } from '../../../compiler/program.js';
 import { bandOf } from '../../../compiler/pulse.js';
 import { addInto, scaleBy } from '../../../dsp/arithmetic.js';
@@ -94,11 +93,6 @@ export class TrainingChunks {
         const alone = { ...dataset, length: STRETCH_SAMPLES, splits: [], classes: [one] };
         if (one.signals.length === 0) this.surroundings.push({ dataset: alone, weight });
       }
-    }
-    if (this.pulses.length === 0 || this.surroundings.length === 0) {
-      throw new InputError(
-        'a detector needs classes with a radar and classes without, such as `class quiet { noise }`',
-      );
     }
   }
 

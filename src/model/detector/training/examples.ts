@@ -53,6 +53,10 @@ function clutteredExamples({ datasets, seed, backgrounds }: ExampleSettings, inp
 }
 
 export function detectorExamples(settings: ExampleSettings): MakeExample {
+  const hasRadar = settings.datasets.flatMap(({ classes }) => classes.map(({ signals }) => signals.length > 0));
+  if (new Set(hasRadar).size < 2) {
+    throw new InputError('a detector needs classes with a radar and classes without, such as `class quiet { noise }`');
+  }
   const input = new Float32Array(sizeOf(CHUNK_FRONT_ENDS[settings.frontEnd].shape));
   return settings.frontEnd === 'suspects-1' ? clutteredExamples(settings, input) : plainExamples(settings, input);
 }
