@@ -25,14 +25,17 @@ export type Parsed =
   | { readonly file: string; readonly error: Error };
 
 /** Workers take a few tenths of a second to start and warm up, so they start once this much work has been done. */
-const WORK_BEFORE_WORKERS_MS = 700;
+const WORK_BEFORE_WORKERS_MS = 1000;
 /** Describing a region takes about 100 bytes a sample, so only this many samples are described at once. */
 const MOST_SAMPLES_AT_ONCE = 3_000_000;
 
-/** Describes regions on this thread at first, and in workers once the work proves long. */
+const cpuMs = (): number => process.cpuUsage().user / 1000;
+
+/** Describes regions on this thread at first, and in workers once that proves longer than the reading. */
 class Runner {
   private readonly proposer;
   private pool: Piscina<PlacedTask, FoundPulse[]> | undefined;
+  private readonly startMs = cpuMs();
   private workedMs = 0;
   private readonly underWay = new Map<Promise<unknown>, number>();
 
@@ -47,7 +50,8 @@ class Runner {
       await Promise.race(this.underWay.keys());
     }
     const { jobs, model, modelOnly } = this.options;
-    if (this.pool || jobs === 1 || this.workedMs < WORK_BEFORE_WORKERS_MS) return;
+    const isBottleneck = this.workedMs > Math.max(WORK_BEFORE_WORKERS_MS, 0.4 * (cpuMs() - this.startMs));
+    if (this.pool || jobs === 1 || !isBottleneck) return;
     const { Piscina } = await import('piscina');
     const filename = packagePath('dist', 'workers', 'parse.js');
     this.pool = new Piscina({ filename, minThreads: jobs, maxThreads: jobs, workerData: { model, modelOnly } });
@@ -70,9 +74,9 @@ class Runner {
       const samples = task.samples.byteLength === task.samples.buffer.byteLength ? task.samples : task.samples.slice();
       return this.pool.run({ ...task, samples }, { transferList: [samples.buffer as ArrayBuffer] });
     }
-    const startMs = performance.now();
+    const startMs = cpuMs();
     const pulses = await runTask(task, { proposer: this.proposer, modelOnly: this.options.modelOnly });
-    this.workedMs += performance.now() - startMs;
+    this.workedMs += cpuMs() - startMs;
     return pulses;
   }
 }

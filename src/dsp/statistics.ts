@@ -12,7 +12,7 @@ export function meanOf(values: ArrayLike<number>, first = 0, end: number = value
 
 /** The value that `share` of the others lie below, between neighbours if need be. */
 export function quantileOf(values: ArrayLike<number>, share: number): number {
-  const sorted = Float64Array.from(values).sort();
+  const sorted = new Float64Array(values).sort();
   const position = share * (sorted.length - 1);
   const below = Math.floor(position);
   return position === below ? sorted[below] : sorted[below] + (position - below) * (sorted[below + 1] - sorted[below]);

@@ -81,10 +81,10 @@ describe('parse', () => {
   });
 
   it('gives the same lines for any number of threads', async () => {
-    const spec = 'scene s { fs 10MHz duration 200ms seed 2 emit PM P4 cf 2 code_length 16 pw 80 pri 2ms at 1ms snr 5 }';
+    const spec = 'scene s { fs 10MHz duration 400ms seed 2 emit PM P4 cf 2 code_length 16 pw 80 pri 2ms at 1ms snr 5 }';
     const file = await saved(scratchFolder(), 'x.sigmf-meta', spec);
     const [one, two] = ['1', '2'].map((jobs) => parse([file, '--json', '--jobs', jobs]).stdout);
-    expect(jsonLines(one)).toHaveLength(100);
+    expect(jsonLines(one)).toHaveLength(200);
     expect(two).toBe(one);
   });
 });

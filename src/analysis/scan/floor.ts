@@ -79,7 +79,10 @@ export function levelsOf(spectra: BlockSpectra, shape: Float32Array, reach: numb
     ratios.sort();
     return (ratios[sampled.length >> 1] + ratios[(sampled.length - 1) >> 1]) / 2 / medianOverMean;
   });
-  const floor = running(running(own, reach, Math.min), reach, Math.max);
+  const floor = runningLeast(
+    runningLeast(own, reach).map((value) => -value),
+    reach,
+  ).map((value) => -value);
   const gate = 1 + DRIFT_ALLOWANCE + (2 * GATE * scatter) / Math.sqrt(sampled.length);
   const smoothing = Math.ceil(reach / 3);
   return floor.map((least, block) => {
@@ -94,11 +97,13 @@ export function levelsOf(spectra: BlockSpectra, shape: Float32Array, reach: numb
   });
 }
 
-/** The least or the most within `reach` of each value. */
-function running(values: Float32Array, reach: number, pick: (a: number, b: number) => number): Float32Array {
-  return values.map((_, index) =>
-    values.subarray(Math.max(0, index - reach), index + reach + 1).reduce((a, b) => pick(a, b)),
-  );
+function runningLeast(values: Float32Array, reach: number): Float32Array {
+  const least = values.slice();
+  for (let index = 0; index < values.length; index++) {
+    const end = Math.min(values.length, index + reach + 1);
+    for (let near = Math.max(0, index - reach); near < end; near++) least[index] = Math.min(least[index], values[near]);
+  }
+  return least;
 }
 
 /** A running median round the circle of bins. */

@@ -5,7 +5,7 @@ import { type Iq, sampleCount, sliceIq } from '../../dsp/iq.js';
 
 /** Frames have no window and do not overlap: leakage can only cause a closer look, and no energy is lost. */
 export const FRAME = 256;
-export const BINS_PER_GROUP = 4;
+export const BINS_PER_GROUP = 8;
 export const GROUPS = FRAME / BINS_PER_GROUP;
 export const FRAMES_PER_BLOCK = 16;
 export const BLOCK = FRAME * FRAMES_PER_BLOCK;
@@ -29,18 +29,19 @@ function writeEnvelope(row: number, scale: number): void {
   }
 }
 
+/** Adds the power of a bin to the block's spectrum, and returns it. */
+const addBin = (bin: number): number => {
+  const power = powerAt(2 * bin);
+  blockSpectrum[bin] += power;
+  return power;
+};
+
 function addPowers(row: number, scale: number): void {
   for (let group = 0; group < GROUPS; group++) {
     const bin = BINS_PER_GROUP * group;
-    const first = powerAt(2 * bin);
-    const second = powerAt(2 * bin + 2);
-    const third = powerAt(2 * bin + 4);
-    const fourth = powerAt(2 * bin + 6);
-    blockGroups[row * GROUPS + group] = (first + second + (third + fourth)) * scale;
-    blockSpectrum[bin] += first;
-    blockSpectrum[bin + 1] += second;
-    blockSpectrum[bin + 2] += third;
-    blockSpectrum[bin + 3] += fourth;
+    const first = addBin(bin) + addBin(bin + 1) + (addBin(bin + 2) + addBin(bin + 3));
+    const second = addBin(bin + 4) + addBin(bin + 5) + (addBin(bin + 6) + addBin(bin + 7));
+    blockGroups[row * GROUPS + group] = (first + second) * scale;
   }
 }
 

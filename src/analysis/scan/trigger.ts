@@ -1,7 +1,8 @@
 /** Marks the frames of a long recording in which something may be happening. A false mark costs only time. */
+import { peakComponentOf } from '../../dsp/arithmetic.js';
 import { energyOf } from '../../dsp/iq.js';
 import { meanOf, quantileOf, sumOf } from '../../dsp/statistics.js';
-import { type BlockSpectra, levelsOf, quietSpectrum, typicalLevel } from './floor.js';
+import { type BlockSpectra, levelsOf, quietSpectrum, smoothSpectrum, typicalLevel } from './floor.js';
 import {
   BINS_PER_GROUP,
   BLOCK,
@@ -14,11 +15,14 @@ import {
 } from './survey.js';
 import { excessFor, type Grid, type Tile, visitTiles } from './tiles.js';
 
-/** Noise sets off a closer look about once in five million samples. */
-const TRIGGER_SURPRISE = 16.5;
+/** Noise sets off a closer look about once in thirty million samples. A short pulse has the least to spare. */
+const TRIGGER_SURPRISE = { envelope: 16.5, tiles: 18.5 } as const;
 const LEAST_EXCESS = 0.25;
-/** The floor's shape is that of the quietest of so many chunks, which outlast the longest pulse. */
-const REMEMBERED_CHUNKS = 8;
+/** The floor's shape is that of the quietest of so many chunks, one in every few, which outlast the longest pulse. */
+const REMEMBERED_CHUNKS = 5;
+const LEARN_EVERY = 3;
+/** The first chunks are all learned from, since a pulse may fill most of them. */
+const FIRST_CHUNKS = REMEMBERED_CHUNKS;
 /** The shape is measured on so many blocks at the start of each chunk. */
 const LEARNED_BLOCKS = 24;
 /** Chunks whose shapes differ by this much, about, are averaged. */
@@ -44,7 +48,7 @@ const BLOCK_SCATTER = FRAMES_PER_BLOCK ** -0.5;
 /** Each grid starts with the last block of the chunk before, so that no pulse is split by a chunk's edge. */
 const GRID_BLOCKS = BLOCKS_PER_CHUNK + 1;
 
-const thresholdFor = (cells: number): number => Math.max(LEAST_EXCESS, excessFor(TRIGGER_SURPRISE, cells));
+const thresholdFor = (surprise: number, cells: number): number => Math.max(LEAST_EXCESS, excessFor(surprise, cells));
 
 function spectraOf(survey: Survey): BlockSpectra {
   const blocks = Math.floor(survey.frames / FRAMES_PER_BLOCK);
@@ -85,7 +89,9 @@ function isLasting({ excess, bins }: Grid, tile: Tile): boolean {
 
 export class Trigger {
   private readonly shapes = new Float32Array(REMEMBERED_CHUNKS * FRAME);
+  private seen = 0;
   private learned = 0;
+  private shape: Float32Array | undefined;
   private levels: Float32Array = Float32Array.of(1);
   private readonly envelope = new Float32Array(GRID_BLOCKS * STEPS_PER_BLOCK);
   private readonly groups = new Float32Array(GRID_BLOCKS * FRAMES_PER_BLOCK * GROUPS);
@@ -96,6 +102,8 @@ export class Trigger {
 
   /** Takes a full chunk into the estimate of the floor. Chunks may be learned well before they are marked. */
   learn(survey: Survey): void {
+    if (++this.seen > FIRST_CHUNKS && this.seen % LEARN_EVERY !== 0) return;
+    this.shape = undefined;
     const spectra = { ...spectraOf(survey), blocks: LEARNED_BLOCKS };
     this.shapes.set(quietSpectrum(spectra), (this.learned++ % REMEMBERED_CHUNKS) * FRAME);
   }
@@ -103,7 +111,9 @@ export class Trigger {
   /** The marks start one block before the survey, and are overwritten by the next call. */
   mark(survey: Survey): Uint8Array {
     const { marks } = this;
-    const shape = this.shapeFor(survey);
+    this.shape ??= this.learnedShape();
+    const least = (LEAST_NOISE.ofPeak * peakComponentOf(survey.spectra)) / FRAME || 1;
+    const shape = this.shape.map((noise) => Math.max(noise, least));
     const spectra = spectraOf(survey);
     if (spectra.blocks > 0) this.levels = levelsOf(spectra, shape, LEVEL_REACH);
     else this.levels = this.levels.slice(-1);
@@ -126,7 +136,7 @@ export class Trigger {
     return marks;
   }
 
-  private shapeFor(survey: Survey): Float32Array {
+  private learnedShape(): Float32Array {
     const blocks = Math.min(this.learned, REMEMBERED_CHUNKS);
     const rows = Array.from({ length: blocks }, (_, chunk) => this.shapes.subarray(chunk * FRAME, (chunk + 1) * FRAME));
     const quietest = rows.reduce((a, b) => (sumOf(b) < sumOf(a) ? b : a));
@@ -136,11 +146,10 @@ export class Trigger {
       return Math.min(Math.max(1, quantileOf(ratios, 0.05)), 1 / LEAST_NOISE.ofPeak);
     });
     const shape = quietSpectrum({ power: this.shapes, blocks, bins: FRAME, scatter: SHAPE_SCATTER }, levels);
-    let peak = 0;
-    for (let cell = 0; cell < survey.spectra.length; cell++)
-      if (survey.spectra[cell] > peak) peak = survey.spectra[cell];
-    const least = Math.max(LEAST_NOISE.ofPassBand * typicalLevel(shape), (LEAST_NOISE.ofPeak * peak) / FRAME) || 1;
-    return shape.map((noise) => Math.max(noise, least));
+    // Now and then a bin's gate sticks at one very low value. Its neighbours lift it.
+    const around = smoothSpectrum(shape, 2);
+    const least = LEAST_NOISE.ofPassBand * typicalLevel(shape);
+    return shape.map((noise, bin) => Math.max(noise, around[bin], least));
   }
 
   /** Whether the floor is itself a signal of steady envelope, such as a gapless sweep too fast for the frames. */
@@ -156,7 +165,7 @@ export class Trigger {
     let values = this.envelope;
     let count = values.length;
     for (let span = 1; 2 * span <= MOST_STEPS; span *= 2, count >>= 1) {
-      const least = 2 * span * thresholdFor(Math.max(1, 2 * span * STEP * independence));
+      const least = 2 * span * thresholdFor(TRIGGER_SURPRISE.envelope, Math.max(1, 2 * span * STEP * independence));
       let previous = 0;
       for (let index = 0; index < count; index += 2) {
         const left = values[index];
@@ -170,16 +179,18 @@ export class Trigger {
     // The sums are now by frame. Where the floor has followed interference, the pauses in it lie far below.
     const dip = (NOT_NOISE.dip - 1) * STEPS_PER_FRAME;
     if (independence < 0.25) return;
-    for (let first = 0; first < count; first += FRAMES_PER_BLOCK) {
-      const block = sums.subarray(first, first + FRAMES_PER_BLOCK);
-      if (block.some((sum) => sum < dip) && block.some((sum) => sum > dip / 2))
+    for (let frame = 0; frame < count; frame++) {
+      if (sums[frame] >= dip) continue;
+      const first = frame - (frame % FRAMES_PER_BLOCK);
+      if (sums.subarray(first, first + FRAMES_PER_BLOCK).some((sum) => sum > dip / 2))
         marks.fill(1, first, first + FRAMES_PER_BLOCK);
     }
   }
 
   private markTiles(excess: Float32Array, bins: number, framesPerRow: number, maxFrames: number, depth: number): void {
     const grid = { excess, bins, frames: excess.length / bins };
-    const threshold = (rows: number, columns: number): number => thresholdFor(rows * columns * depth);
+    const threshold = (rows: number, columns: number): number =>
+      thresholdFor(TRIGGER_SURPRISE.tiles, rows * columns * depth);
     visitTiles(grid, { maxFrames, maxBins: bins, threshold }, (tile) => {
       const window = this.marks.subarray(tile.frame * framesPerRow, (tile.frame + tile.frames) * framesPerRow);
       // A tile may owe all its power to a shorter find within it.
