@@ -1,8 +1,8 @@
 /** How a train's carrier moves from pulse to pulse, or from burst to burst. */
 import { extremesOf, medianOf } from '../../dsp/statistics.js';
 import type { PulseReport } from '../report.js';
+import type { Train } from './bursts.js';
 import { byCarrier } from './likeness.js';
-import type { Train } from './trains.js';
 
 export interface Agility {
   /** `cycle`: the offsets are taken in turn. `choice`: any of them. `range`: anywhere between the two. */

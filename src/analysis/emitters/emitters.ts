@@ -5,9 +5,10 @@ import { isValidPulse } from '../../compiler/validity.js';
 import { extremesOf, medianOf, spreadOf, sumOf } from '../../dsp/statistics.js';
 import type { FoundPulse, Mark } from '../scan/marks.js';
 import { type Agility, agilityOf } from './agility.js';
+import type { Train } from './bursts.js';
 import { type Sharpened, sharpen, supported } from './sharpen.js';
 import { slotCountOf, slotOffset } from './timing.js';
-import { findTrains, type Train } from './trains.js';
+import { findTrains } from './trains.js';
 
 export interface Bursts {
   readonly count: number;

@@ -49,13 +49,11 @@ function piecesOf(candidate: Candidate, block: number): { pieces: Piece[]; cellL
   const shortest = Math.min(candidate.pw / (breaks.length - 1), ...periods);
   const longest = Math.min(candidate.pw / CELLS_PER_PULSE, block / CELLS_PER_BLOCK, shortest / CELLS_PER_PIECE);
   const cellLength = Math.max(1, Math.floor(longest));
-  const pieces = breaks
-    .slice(1)
-    .map((end, index) => ({
-      first: breaks[index],
-      end,
-      cells: Math.max(1, Math.round((end - breaks[index]) / cellLength - OFF_GRID)),
-    }));
+  const pieces = breaks.slice(1).map((end, index) => ({
+    first: breaks[index],
+    end,
+    cells: Math.max(1, Math.round((end - breaks[index]) / cellLength - OFF_GRID)),
+  }));
   return { pieces, cellLength };
 }
 

@@ -12,6 +12,7 @@ import { fillingSignal } from './filling.js';
 import { largestJump, type Repeats, repeatsIn } from './gapless.js';
 import { hintsFor, hintsInPlace, remember } from './hints.js';
 import { bandSnrOf, lengthOf, type Patch, widthOf } from './outline.js';
+import type { Region } from './regions.js';
 
 export interface DescribeSettings {
   /** Without one, the fit searches blindly. */
@@ -20,7 +21,7 @@ export interface DescribeSettings {
   readonly modelOnly?: boolean;
 }
 
-export interface Circumstances {
+export interface Circumstances extends Pick<Region, 'own' | 'resumesAt'> {
   /** The signal runs off an end of the region. */
   readonly touchesEdge: boolean;
   /** There is interference near it. */
@@ -80,19 +81,29 @@ export class Describer {
   }
 
   /** `others` are all else in the region. */
-  async describeSignal(
-    signal: Patch,
-    others: readonly Patch[],
-    { touchesEdge, isCluttered }: Circumstances,
-  ): Promise<PulseReport[]> {
+  async describeSignal(signal: Patch, others: readonly Patch[], circumstances: Circumstances): Promise<PulseReport[]> {
+    const { touchesEdge, isCluttered, own, resumesAt } = circumstances;
     const cut = cutOut(this.region.samples, signal, others);
     const { value, pulseSigma } = kurtosisIn(cut.samples, widen(within(cut, signal), 2), signal.noisePower);
     const isUnsteady = value - 2 * pulseSigma > STEADY_KURTOSIS;
     this.isDoubtful = isUnsteady || (isCluttered && value + 2 * pulseSigma > STEADY_KURTOSIS);
-    if (this.settings.modelOnly || lengthOf(signal) * widthOf(signal) < LEAST_CELLS) return [await this.describe(cut)];
-    const repeats = this.isFamiliar(signal) && !touchesEdge ? undefined : this.repeatsOf(cut, signal);
+    const isPlain = this.settings.modelOnly || lengthOf(signal) * widthOf(signal) < LEAST_CELLS;
+    const repeats = isPlain || (this.isFamiliar(signal) && !touchesEdge) ? undefined : this.repeatsOf(cut, signal);
     const periods = repeats ? lengthOf(signal) / repeats.period : 0;
-    if (repeats?.flyback !== undefined && periods > PERIODS.train) return this.describeSweeps(cut, signal, repeats);
+    if (repeats?.flyback !== undefined && periods > PERIODS.train) {
+      // Sweeps that run on into the next region are left to it.
+      const runsOn = signal.end >= sampleCount(this.region.samples) - 2 * signal.timeStep;
+      return this.describeSweeps(cut, signal, repeats, [own[0], runsOn ? own[1] : Infinity]);
+    }
+    if (resumesAt !== undefined && signal.first < own[0]) {
+      // Any other signal that was under way in the region before has been reported up to that one's end.
+      return this.describeSignal(
+        { ...signal, first: resumesAt },
+        others.filter((other) => other !== signal),
+        circumstances,
+      );
+    }
+    if (isPlain) return [await this.describe(cut)];
     if (repeats && periods > PERIODS.ask) return this.describeLongPeriodic(cut, signal, repeats);
 
     const whole = await this.describe(cut);
@@ -128,12 +139,17 @@ export class Describer {
   }
 
   /** One pulse for each period, which starts at the flyback of a sawtooth and otherwise where the signal does. */
-  private async describeSweeps(cut: CutOut, signal: Patch, { period, flyback = 0 }: Repeats): Promise<PulseReport[]> {
+  private async describeSweeps(
+    cut: CutOut,
+    signal: Patch,
+    { period, flyback = 0 }: Repeats,
+    [from, to]: readonly number[] = [-Infinity, Infinity],
+  ): Promise<PulseReport[]> {
     const reports: PulseReport[] = [];
     for (let start = signal.first + flyback - period; start < signal.end; start += period) {
       const first = Math.max(signal.first, Math.round(start));
       const end = Math.min(signal.end, Math.round(start + period));
-      if (end - first < LEAST_SWEEP_SHARE * period) continue;
+      if (end - first < LEAST_SWEEP_SHARE * period || first < from || first >= to) continue;
       reports.push(await this.describePiece(cut, signal, first, end));
       // What has no sentence in its first periods has none in the rest.
       if (reports.length === PERIODS.sample && !reports.some(isGood)) return [await this.describe(cut)];

@@ -220,7 +220,9 @@ function driftOf(spectra: BlockSpectra, samplesPerLevel: number): Drift {
   const shape = quietSpectrum(spectra).map((noise) => Math.max(noise, CLEAN_NOISE));
   const levels = levelsOf(spectra, shape, Math.ceil(DRIFT_REACH / samplesPerLevel));
   const least = CLEAN_NOISE / typicalLevel(shape);
-  return { levels: levels.map((level) => Math.max(level, least)), samplesPerLevel };
+  // A block in which the level steps takes the higher side's.
+  const raised = levels.map((level, block) => Math.max(least, level, levels[block - 1] ?? 0, levels[block + 1] ?? 0));
+  return { levels: raised, samplesPerLevel };
 }
 
 /** Smooths away the scatter of a measured shape, but not its tones, and lifts its stop bands. */
