@@ -1,52 +1,67 @@
-/** The detector's speed beside the paper's AP-CNN in PyTorch and, where the recordings are, its accuracy on them. */
+/** The built detector's speed beside the paper's AP-CNN in PyTorch and, where the recordings are, its accuracy on them. */
+import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { textTable } from '../src/cli/text-table.js';
+import { packagePath } from '../src/io/package-files.js';
 import { writeCapture } from '../src/io/write.js';
-import { CHUNK_SAMPLES, loadDetector } from '../src/model/detector/detector.js';
+import { CHUNK_SAMPLES } from '../src/model/detector/survey.js';
 import { loadDemoScene } from '../src/monitor/demo.js';
-import { detectInFiles } from '../src/monitor/detect.js';
-import { jsonLines } from '../src/monitor/print-detections.js';
 import { Rendering } from '../src/synth/rendering.js';
 import { hasRecordings, printAccuracy } from './detect-accuracy.js';
 import { cpuSecondsOf, runBaseline } from './measure.js';
 
-const PASSES = 10;
+/** Of a 200 ms scene. */
+const PASSES = 25;
 const BASELINE_CHUNKS = 512;
+const PRINT_CPU = 'data:text/javascript,process.on("exit",()=>console.error(JSON.stringify(process.cpuUsage())))';
 
+const built: typeof import('../src/index.js') = await import(pathToFileURL(packagePath('dist', 'index.js')).href);
+const detector = await built.loadDetector();
 const rendering = new Rendering([(await loadDemoScene()).scene]);
 const capture = rendering.capture();
-const chunks = PASSES * Math.ceil(rendering.sampleCount / CHUNK_SAMPLES);
-const detector = await loadDetector();
+const chunks = (PASSES * rendering.sampleCount) / CHUNK_SAMPLES;
 
-async function secondsPerChunk(pass: () => Promise<unknown>): Promise<number> {
-  await pass();
-  const seconds = await cpuSecondsOf(async () => {
-    for (let done = 0; done < PASSES; done++) await pass();
+async function librarySeconds(): Promise<number> {
+  await detector.detect(capture.samples);
+  return cpuSecondsOf(async () => {
+    for (let done = 0; done < PASSES; done++) await detector.detect(capture.samples);
   });
-  return seconds / chunks;
 }
 
-const folder = mkdtempSync(join(tmpdir(), 'sig2text-'));
-try {
-  const path = join(folder, 'band.sigmf-meta');
-  await writeCapture(path, { ...capture, blocks: () => [capture.samples] }, { datatype: 'ci16_le' });
-  const ours = {
-    'in memory': await secondsPerChunk(() => detector.detect(capture.samples)),
-    'from a ci16 file to JSON lines': await secondsPerChunk(async () => {
-      for await (const _ of jsonLines(detectInFiles([path], { read: { skipChecks: true } })));
-    }),
-  };
-  const baseline = runBaseline<{ secondsPerChunk: number }>('ap_cnn', BASELINE_CHUNKS).secondsPerChunk;
-  const rows = Object.entries({ 'AP-CNN in PyTorch': baseline, ...ours }).map(([name, seconds]) => [
-    name,
-    (1e6 * seconds).toFixed(1),
-    (CHUNK_SAMPLES / seconds / 1e6).toFixed(1),
-    `${(baseline / seconds).toFixed(1)}×`,
-  ]);
-  console.log(textTable([['LTE, WLAN and a radar', 'CPU µs a chunk', 'MS/s a core', 'speed'], ...rows]));
-} finally {
-  rmSync(folder, { recursive: true });
+async function commandSeconds(): Promise<number> {
+  const folder = mkdtempSync(join(tmpdir(), 'sig2text-'));
+  try {
+    const path = join(folder, 'band.ci16');
+    await writeCapture(path, { ...capture, blocks: () => Array(PASSES).fill(capture.samples) });
+    const command = [packagePath('dist', 'cli.js'), 'detect', path, '--fs', '20MHz', '--json', '--jobs', '1'];
+    const run = spawnSync(process.execPath, ['--import', PRINT_CPU, ...command], {
+      encoding: 'utf8',
+      maxBuffer: 2 ** 28,
+    });
+    if (run.status !== 0) throw new Error(run.stderr);
+    const { user, system } = JSON.parse(run.stderr);
+    return (user + system) / 1e6;
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
 }
+
+const { single, batched } = runBaseline<{ single: number; batched: number }>('ap_cnn', BASELINE_CHUNKS);
+const secondsPerChunk = {
+  'AP-CNN in PyTorch, a chunk at a time': single,
+  'AP-CNN in PyTorch, batched': batched,
+  'the library': (await librarySeconds()) / chunks,
+  'detect --json on a ci16 file, with start-up': (await commandSeconds()) / chunks,
+};
+const rows = Object.entries(secondsPerChunk).map(([name, seconds]) => [
+  name,
+  (1e6 * seconds).toFixed(1),
+  (CHUNK_SAMPLES / seconds / 1e6).toFixed(1),
+  ...[single, batched].map((baseline) => `${(baseline / seconds).toFixed(1)}×`),
+]);
+const header = ['LTE, WLAN and a radar', 'CPU µs a chunk', 'MS/s a core', 'against single', 'against batched'];
+console.log(textTable([header, ...rows]));
 if (hasRecordings()) await printAccuracy(detector);

@@ -44,5 +44,5 @@ def seconds_per_chunk(count, batch):
 if __name__ == "__main__":
     torch.set_num_threads(1)
     count = int(sys.argv[1])
-    # It gets whichever batch size suits it best.
-    print(json.dumps({"secondsPerChunk": min(seconds_per_chunk(count, batch) for batch in (1, 16, 64))}))
+    batched = min(seconds_per_chunk(count, batch) for batch in (16, 64))
+    print(json.dumps({"single": seconds_per_chunk(count, 1), "batched": batched}))

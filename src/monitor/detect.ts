@@ -1,8 +1,10 @@
 /** Runs the detector over files and streams of any length, in order and in flat memory. */
+import { sliceIq } from '../dsp/iq.js';
 import { openRecordings } from '../io/open.js';
 import type { ReadOptions, Recording } from '../io/recording.js';
 import { CHUNK_SAMPLES, type Detection, type Detector, loadDetector } from '../model/detector/detector.js';
 import { ToneFollower } from '../model/detector/long-tones.js';
+import { ResidueFilter } from '../model/detector/residue.js';
 import { chunkCountOf, type PlacedSpan, spansOf } from '../model/detector/spans.js';
 
 export interface DetectOptions {
@@ -103,16 +105,18 @@ export async function* detectInFiles(
   const { threshold = 0.5 } = options;
   const detector = await loadDetector(options.model);
   let follower = new ToneFollower();
+  let residue = new ResidueFilter();
   let chunk = 0;
   try {
     for await (const [pieces, detections] of detectTasks(tasksOf(paths, options.read), detector, options)) {
       const reports: ChunkReport[] = [];
       for (const { recording, samples, first, end, offset } of pieces) {
         const { file, row, firstSample, sampleRateHz, centerHz } = recording;
-        if (offset + first === 0) follower = new ToneFollower();
+        if (offset + first === 0) [follower, residue] = [new ToneFollower(), new ResidueFilter()];
         if (firstSample + offset + first === 0) chunk = 0;
         for (let at = first; at < end; at += CHUNK_SAMPLES) {
-          const { p, frequency } = follower.follow(detections[reports.length], samples, at);
+          const detection = residue.filter(detections[reports.length], sliceIq(samples, at, at + CHUNK_SAMPLES));
+          const { p, frequency } = follower.follow(detection, samples, at);
           const radar = p >= threshold;
           reports.push({
             file,

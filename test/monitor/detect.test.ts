@@ -52,6 +52,14 @@ test('a plain pulse is followed through the chunks that it fills, and a spur bes
   expect(await marked('interferer tone cf 2.3 snr 15\nemit FM CW cf 2.6 pw 10 at 80 snr 35')).toEqual([1]);
 });
 
+test('the rounding residue of a pulse is not another', () => {
+  const samples = new Float32Array(6144).fill(1, 400, 800).fill(1e-12, 2500, 2900).fill(1e-4, 4500, 4900);
+  const lines = linesOf(
+    sig2text('detect - --datatype cf32_le --fs 20 --json --skip-checks'.split(' '), { input: bytesOf(samples) }),
+  );
+  expect(lines.map(({ radar }) => radar)).toEqual([true, false, true]);
+});
+
 test.each([
   ['detector', 'models/detector.radar'],
   ['ap-cnn', 'std/spectrum-monitoring'],

@@ -1,7 +1,7 @@
 /** Starts and stops the spectrum manager. */
 import { once } from 'node:events';
 import { rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { createServer, type Server } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { join } from 'node:path';
@@ -61,12 +61,21 @@ function provideAdminToken(store: Store, path: string, reset: boolean): boolean 
   });
 }
 
+function createTlsServer(tls: ManagerOptions['tls']): Server {
+  try {
+    return createSecureServer({ ...TIMEOUTS, ...tls });
+  } catch (error) {
+    throw new InputError(`the TLS certificate and key must be a pair, in PEM form: ${(error as Error).message}`);
+  }
+}
+
 export async function startManager(options: ManagerOptions): Promise<Manager> {
   const { folder, port = DEFAULT_PORT, rateLimit = DEFAULT_RATE_LIMIT, tls, log = () => {} } = options;
   // To Node, an empty host means every address.
   const host = options.host || DEFAULT_HOST;
+  const server = tls ? createTlsServer(tls) : createServer(TIMEOUTS);
   const store = openStore(folder, { ...DEFAULT_POLICY, ...options.policy }, options.now);
-  const listener = getRequestListener(createApp(store, rateLimit, log).fetch);
+  server.on('request', getRequestListener(createApp(store, rateLimit, log).fetch));
   const upkeep = (): void => {
     try {
       reviewGrants(store);
@@ -76,7 +85,6 @@ export async function startManager(options: ManagerOptions): Promise<Manager> {
     }
   };
 
-  const server = tls ? createSecureServer({ ...TIMEOUTS, ...tls }, listener) : createServer(TIMEOUTS, listener);
   await once(server.listen(port, host), 'listening').catch((error: NodeJS.ErrnoException) => {
     store.database.close();
     const cause = error.code === 'EADDRINUSE' ? 'it is in use; choose another with --port' : error.message;

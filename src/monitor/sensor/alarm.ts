@@ -3,7 +3,7 @@
  * and each would close the channel, so the marks' evidence is summed and slowly forgotten: Page's CUSUM test.
  */
 
-/** In log-odds. One unmistakable pulse is enough, and so is a burst of faint ones. */
+/** In log-odds. A long chirp is enough, as are two clear short pulses or a burst of faint ones. */
 const ALARM_EVIDENCE = 16;
 /** A mark counts only by how far it is above this, which most false ones are not. */
 const DOUBT = 2;
