@@ -27,7 +27,9 @@ export type Parsed =
 /** Workers take a few tenths of a second to start and warm up, so they start once this much work has been done. */
 const WORK_BEFORE_WORKERS_MS = 1000;
 /** Describing a region takes about 100 bytes a sample, so only this many samples are described at once. */
-const MOST_SAMPLES_AT_ONCE = 3_000_000;
+const MOST_SAMPLES_AT_ONCE = 1_500_000;
+/** A thread keeps much of the memory that its longest region needed, so longer ones than this all stay on this thread. */
+const MOST_WORKER_SAMPLES = 400_000;
 
 const cpuMs = (): number => process.cpuUsage().user / 1000;
 
@@ -70,13 +72,14 @@ class Runner {
   }
 
   private async describe(task: PlacedTask): Promise<FoundPulse[]> {
-    if (this.pool) {
+    const isLong = sampleCount(task.samples) > MOST_WORKER_SAMPLES;
+    if (this.pool && !isLong) {
       const samples = task.samples.byteLength === task.samples.buffer.byteLength ? task.samples : task.samples.slice();
       return this.pool.run({ ...task, samples }, { transferList: [samples.buffer as ArrayBuffer] });
     }
     const startMs = cpuMs();
     const pulses = await runTask(task, { proposer: this.proposer, modelOnly: this.options.modelOnly });
-    this.workedMs += cpuMs() - startMs;
+    if (!isLong) this.workedMs += cpuMs() - startMs;
     return pulses;
   }
 }

@@ -17,7 +17,7 @@ export interface Repeats {
 /** Samples for each cycle of bandwidth, so that a correlation peak between two lags is still seen. */
 const OVERSAMPLING = 2;
 /** A box longer than this is judged on its start. */
-const MOST_ZOOMED_SAMPLES = 2 ** 21;
+const MOST_ZOOMED_SAMPLES = 2 ** 20 - 2 ** 16;
 /** A signal repeats if it keeps this share of its correlation at a far lag, having first lost nearly all of it. */
 const CORRELATION = { kept: 0.6, lost: 0.2, peak: 0.75 } as const;
 const LEAST_PERIODS = 1.4;

@@ -41,6 +41,19 @@ export function independentCells(frames: number, bins: number): number {
   return Math.max(1, frames / 1.1) * Math.max(1, (bins + 0.5) / 2.2);
 }
 
+const memoryByBins = new Map<number, Float32Array>();
+
+/** Garbage this large is collected too late to keep memory flat, so each resolution's cells are used again. */
+function memoryFor(bins: number, length: number): Float32Array {
+  let memory = memoryByBins.get(bins);
+  if (!memory || memory.length < length) {
+    memory = new Float32Array(Math.ceil(1.1 * length));
+    memoryByBins.set(bins, memory);
+  }
+  return memory;
+}
+
+/** Its cells last only until the next plane of as many bins is made. */
 export class Plane implements Grid {
   readonly frames: number;
   /** Samples from one frame to the next. */
@@ -61,9 +74,11 @@ export class Plane implements Grid {
   ) {
     this.frames = Math.max(2, Math.ceil((2 * sampleCount(samples)) / bins));
     this.hop = sampleCount(samples) / this.frames;
-    this.power = powerSpectrogram(samples, { frames: this.frames, bins, window: bins });
+    const cells = this.frames * bins;
+    const memory = memoryFor(bins, 2 * cells);
+    this.power = powerSpectrogram(samples, { frames: this.frames, bins, window: bins }, memory.subarray(0, cells));
     this.noise = new Float32Array(bins);
-    this.excess = new Float32Array(this.power.length);
+    this.excess = memory.subarray(cells, 2 * cells);
     const spectra = this.blockSpectra();
     const samplesPerBlock = sampleCount(samples) / spectra.blocks;
     this.drift = drift ?? driftOf(spectra, samplesPerBlock);
@@ -79,9 +94,12 @@ export class Plane implements Grid {
   reset(clutter: readonly Clutter[]): void {
     this.clutter = clutter.map((burst) => ({ ...burst, density: this.resample(burst.density) }));
     const { bins, power, excess } = this;
+    const near = this.drift.samplesPerLevel;
     const inverse = this.shape.map((noise) => 1 / noise);
     for (let frame = 0; frame < this.frames; frame++) {
-      const scale = 1 / this.levelAt((frame + 0.5) * this.hop);
+      // Near a step in the level, the higher side's holds.
+      const at = (frame + 0.5) * this.hop;
+      const scale = 1 / Math.max(this.levelAt(Math.max(0, at - near)), this.levelAt(at), this.levelAt(at + near));
       for (let bin = 0, cell = frame * bins; bin < bins; bin++, cell++) {
         excess[cell] = power[cell] * inverse[bin] * scale - 1;
       }
@@ -220,9 +238,7 @@ function driftOf(spectra: BlockSpectra, samplesPerLevel: number): Drift {
   const shape = quietSpectrum(spectra).map((noise) => Math.max(noise, CLEAN_NOISE));
   const levels = levelsOf(spectra, shape, Math.ceil(DRIFT_REACH / samplesPerLevel));
   const least = CLEAN_NOISE / typicalLevel(shape);
-  // A block in which the level steps takes the higher side's.
-  const raised = levels.map((level, block) => Math.max(least, level, levels[block - 1] ?? 0, levels[block + 1] ?? 0));
-  return { levels: raised, samplesPerLevel };
+  return { levels: levels.map((level) => Math.max(level, least)), samplesPerLevel };
 }
 
 /** Smooths away the scatter of a measured shape, but not its tones, and lifts its stop bands. */

@@ -5,6 +5,7 @@ import { findRegions } from '../../../src/analysis/scan/regions.js';
 import { CHUNK } from '../../../src/analysis/scan/survey.js';
 import { sampleCount, sliceIq } from '../../../src/dsp/iq.js';
 import { Random } from '../../../src/dsp/random.js';
+import { parseBlind, render } from './scenes.js';
 
 const LENGTH = 3_000_000;
 
@@ -53,6 +54,12 @@ function expectSpans(spans: number[][], tones: number[][]) {
 }
 
 describe('a long recording', () => {
+  it('gives each sweep of a gapless signal once, though the signal outlasts a region', async () => {
+    const sweeps = render('scene s { fs 10MHz duration 260ms emit FM LFM cf 1 B 0.2 pw 13ms pri 13ms snr 0 }');
+    const starts = (await parseBlind(sweeps.capture())).map(({ start }) => Math.round(start * 1e3));
+    expect(starts).toEqual(Array.from({ length: 20 }, (_, index) => 13 * index));
+  });
+
   it('gives up short pulses at its ends and across chunk edges, as the floor drifts, from a file or a stream', async () => {
     const tones = [
       [0, 200, 0.1, 5],
