@@ -70,3 +70,11 @@ test('noise scores low, and its power is measured', () => {
 test.each([0, 1, 500])('silence of %i samples gives one box with no score', (count) => {
   expect(findBoxes(new Float32Array(2 * count)).map((box) => box.score)).toEqual([0]);
 });
+
+test("a phase code's sidelobes do not widen its box in noise", () => {
+  const widths = Array.from({ length: 60 }, (_, seed) => {
+    const [box] = findBoxes(capture(PARTS.code, { first: 1000, length: 9500, count: 12_000, snrDb: -10, seed }));
+    return box.high - box.low;
+  });
+  expect(Math.max(...widths)).toBeLessThan(0.02);
+});

@@ -9,13 +9,20 @@ export interface Band {
   readonly score: number;
 }
 
+interface PeeledBand extends Band {
+  /** Its energy above the noise. */
+  readonly excess: number;
+}
+
 /** Noise alone passes this score about once in 200 spectra. */
-export const SURE_SCORE = 8;
+const SURE_SCORE = 8;
 /** A further band is a sidelobe or a far harmonic unless it has this share of the energy so far, or is like the first. */
 const MIN_SHARE = 0.15;
 const MIN_SHARE_OF_FIRST = 0.4;
 /** The noise counts as at least this share of the signal's density, so that a band has one width at any high SNR. */
 const MIN_FLOOR = 0.06;
+/** Around the first band, sidelobes and a slightly low noise floor reach about half this share of its score. */
+const MIN_SURROUND_SCORE = 0.1;
 const MAX_BANDS = 14;
 
 /** The signal's density over the noise's where its energy is, or nearly 0 for noise alone. */
@@ -30,7 +37,7 @@ function typicalDensity(density: Float32Array): number {
 }
 
 /** Yields the likeliest band of the transform of `length` samples, then the likeliest of what is left, and so on. */
-export function* peelBands(spectrum: Iq, length: number, noisePower: number): Generator<Band & { excess: number }> {
+export function* peelBands(spectrum: Iq, length: number, noisePower: number): Generator<PeeledBand> {
   const size = sampleCount(spectrum);
   const density = powerOf(spectrum);
   const scale = 1 / (length * noisePower);
@@ -49,18 +56,24 @@ export function* peelBands(spectrum: Iq, length: number, noisePower: number): Ge
   }
 }
 
+/** Whether a further band is part of the pulse, and not noise, a far harmonic or the skirt of the first band. */
+function belongs(band: PeeledBand, earlier: readonly PeeledBand[]): boolean {
+  const [first] = earlier;
+  const excess = earlier.reduce((sum, other) => sum + other.excess, 0);
+  const surrounds = band.low < first.high && band.high > first.low;
+  const leastScore = Math.max(SURE_SCORE, surrounds ? MIN_SURROUND_SCORE * first.score : 0);
+  return band.score >= leastScore && band.excess >= Math.min(MIN_SHARE * excess, MIN_SHARE_OF_FIRST * first.excess);
+}
+
 /** The likeliest band, and any others that surely belong to the same pulse, unwrapped to lie near it. */
 export function signalBands(spectrum: Iq, length: number, noisePower: number): Band[] {
-  const bands: Band[] = [];
-  let excess = 0;
-  let firstExcess = 0;
-  for (const band of peelBands(spectrum, length, noisePower)) {
-    if (bands.length === 0) firstExcess = band.excess;
-    else if (band.score < SURE_SCORE || band.excess < Math.min(MIN_SHARE * excess, MIN_SHARE_OF_FIRST * firstExcess))
-      break;
-    const turns = bands.length > 0 ? Math.round((band.low + band.high - bands[0].low - bands[0].high) / 2) : 0;
-    bands.push({ low: band.low - turns, high: band.high - turns, score: band.score });
-    excess += band.excess;
+  const bands: PeeledBand[] = [];
+  for (const peeled of peelBands(spectrum, length, noisePower)) {
+    const [first = peeled] = bands;
+    const turns = Math.round((peeled.low + peeled.high - first.low - first.high) / 2);
+    const band = { ...peeled, low: peeled.low - turns, high: peeled.high - turns };
+    if (bands.length > 0 && !belongs(band, bands)) break;
+    bands.push(band);
     if (band.score < SURE_SCORE) break;
   }
   return bands;
