@@ -2,22 +2,18 @@
  * `sig2text dataset` beside NumPy generators of the same 13-class set, as whole processes that write to the temporary
  * folder (4.8 GB at most, removed at once). Then what each modulation and impairment costs through the library.
  */
-import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { compileOrThrow } from '../src/compiler/compile.js';
 import { selectDataset } from '../src/compiler/select.js';
-import { packagePath } from '../src/io/package-files.js';
 import { drawExample } from '../src/synth/example.js';
-import { cpuSecondsOf, runBaseline } from './measure.js';
+import { cpuSecondsOf, runBaseline, runCommand } from './measure.js';
 
 const SMALL = 5000;
 const LARGE = 50_000;
 /** NumPy's start-up is under 2% of a run this long. */
 const BASELINE_COUNT = 20_000;
-const REPORT_USAGE = `data:text/javascript,import { isMainThread } from 'node:worker_threads';
-  if (isMainThread) process.on('exit', () => console.log(JSON.stringify(process.resourceUsage())));`;
 
 function inScratch<Result>(run: (folder: string) => Result): Result {
   const scratch = mkdtempSync(join(tmpdir(), 'sig2text-bench-'));
@@ -28,26 +24,30 @@ function inScratch<Result>(run: (folder: string) => Result): Result {
   }
 }
 
-function runCommand(count: number, jobs: number): { cpuMs: number; wallMs: number; megabytes: number } {
+function build(count: number, jobs: number): { cpuMs: number; wallMs: number } {
   return inScratch((folder) => {
-    const args = ['dataset', 'std/sig2text', '-o', folder, '--count', String(count), '--jobs', String(jobs)];
-    const startMs = performance.now();
-    const run = spawnSync(process.execPath, ['--import', REPORT_USAGE, packagePath('dist', 'cli.js'), ...args]);
-    const wallMs = (performance.now() - startMs) / count;
-    if (run.status !== 0) throw new Error(run.stderr.toString());
-    const { userCPUTime, systemCPUTime, maxRSS }: NodeJS.ResourceUsage = JSON.parse(run.stdout.toString());
-    const result = { cpuMs: (userCPUTime + systemCPUTime) / 1000 / count, wallMs, megabytes: maxRSS / 1024 };
+    const { cpuS, wallS, peakMiB } = runCommand(
+      'dataset',
+      'std/sig2text',
+      '-o',
+      folder,
+      '--count',
+      count,
+      '--jobs',
+      jobs,
+    );
+    const result = { cpuMs: (1000 * cpuS) / count, wallMs: (1000 * wallS) / count };
     console.log(
-      `sig2text, ${count} examples, --jobs ${jobs}: ${result.cpuMs.toFixed(3)} ms CPU and ${wallMs.toFixed(3)} ms wall each, ` +
-        `${result.megabytes.toFixed(0)} MiB`,
+      `sig2text, ${count} examples, --jobs ${jobs}: ${result.cpuMs.toFixed(3)} ms CPU and ${result.wallMs.toFixed(3)} ms wall each, ` +
+        `${peakMiB.toFixed(0)} MiB`,
     );
     return result;
   });
 }
 
-runCommand(SMALL, 1);
-const one = runCommand(LARGE, 1);
-const two = runCommand(LARGE, 2);
+build(SMALL, 1);
+const one = build(LARGE, 1);
+const two = build(LARGE, 2);
 console.log(`two cores: ${(one.wallMs / two.wallMs).toFixed(2)}× one`);
 for (const style of ['usual', 'tuned']) {
   const { cpuSeconds } = inScratch((folder) =>

@@ -1,18 +1,10 @@
 /** `plot` beside matplotlib, as whole commands that draw the same panels at the same size; and the editor's preview. */
-import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { packagePath } from '../src/io/package-files.js';
 import { previewAt } from '../src/io/preview.js';
-import { cpuSecondsOf, runBaseline } from './measure.js';
+import { cpuSecondsOf, runBaseline, runCommand, type Usage } from './measure.js';
 
-interface Usage {
-  readonly cpuS: number;
-  readonly peakMiB: number;
-}
-
-const PRINT_USAGE = 'data:text/javascript,process.on("exit",()=>console.log(JSON.stringify(process.resourceUsage())))';
 const CHIRP = 'FM LFM cf 20 B 5 pw 50';
 const PREVIEWS = [
   CHIRP,
@@ -21,12 +13,6 @@ const PREVIEWS = [
   'FM LFM cf 20 B 5 pri 1ms pulses 1e4 snr 0',
 ];
 const PREVIEW_RUNS = 5;
-
-function sig2text(...args: string[]): Usage {
-  const command = ['--import', PRINT_USAGE, packagePath('dist', 'cli.js'), ...args];
-  const usage: NodeJS.ResourceUsage = JSON.parse(execFileSync(process.execPath, command, { stdio: 'pipe' }).toString());
-  return { cpuS: (usage.userCPUTime + usage.systemCPUTime) / 1e6, peakMiB: usage.maxRSS / 1024 };
-}
 
 function show(what: string, ours: Usage, theirs?: Usage): void {
   const describe = ({ cpuS, peakMiB }: Usage): string => `${cpuS.toFixed(2)} CPU-s, ${peakMiB.toFixed(0)} MiB`;
@@ -40,16 +26,16 @@ try {
     const output = join(folder, `pulse.${format}`);
     show(
       `six views of a chirp, ${format}`,
-      sig2text('plot', CHIRP, '-o', output),
+      runCommand('plot', CHIRP, '-o', output),
       runBaseline('plot', 'pulse', output),
     );
   }
   const [capture, output] = ['capture.cf32', 'capture.png'].map((name) => join(folder, name));
   for (const millions of [10, 100]) {
-    sig2text('synth', `${CHIRP} pri 1ms pulses ${10 * millions} snr 0`, '-o', capture);
+    runCommand('synth', `${CHIRP} pri 1ms pulses ${10 * millions} snr 0`, '-o', capture);
     // matplotlib holds every frame, which for the longer capture would take over 10 GB.
     const theirs = millions <= 10 ? runBaseline<Usage>('plot', 'capture', output, capture, 100e6) : undefined;
-    show(`${millions} million samples, png`, sig2text('plot', capture, '--fs', '100MHz', '-o', output), theirs);
+    show(`${millions} million samples, png`, runCommand('plot', capture, '--fs', '100MHz', '-o', output), theirs);
   }
 } finally {
   rmSync(folder, { recursive: true, force: true });

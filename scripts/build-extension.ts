@@ -16,12 +16,10 @@ import { licenceNotices } from './licence-notices.js';
 type Dependency = Exclude<keyof typeof product.dependencies, 'libsql'>;
 
 /** The files that run, of each dependency that the editor's commands load. Each also brings its manifest and licence. */
-const RUNTIME_FILES: Readonly<Record<Dependency | 'onnxruntime-common', readonly string[]>> = {
+const RUNTIME_FILES: Readonly<Record<Dependency, readonly string[]>> = {
   '@echogarden/pffft-wasm': ['dist/simd'],
   '@resvg/resvg-wasm': ['index.mjs', 'index_bg.wasm'],
   h5wasm: ['dist/node'],
-  'onnxruntime-common': ['dist/esm'],
-  'onnxruntime-web': ['dist/ort.node.min.mjs', 'dist/ort-wasm-simd-threaded.mjs', 'dist/ort-wasm-simd-threaded.wasm'],
   piscina: ['dist'],
 };
 const LICENCE_FILES = ['LICENSE', 'LICENSE.txt', 'COPYING'];

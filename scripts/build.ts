@@ -3,7 +3,7 @@
  * keeps the install small and start-up quick; only packages with WebAssembly or native files stay dependencies.
  * Rolldown keeps a top-level `const` as it is. A bundler that makes it a `var` slows the hot loops by half.
  */
-import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'rolldown';
 import { licenceNotices } from './licence-notices.js';
@@ -32,6 +32,10 @@ const { output } = await build({
   output: { dir: 'dist', cleanDir: true, chunkFileNames: 'chunks/[name]-[hash].js', comments: false },
 });
 
+// ONNX Runtime's web package is 145 MB, of which Node needs only these. Its bundled loader looks for them beside itself.
+for (const file of ['ort-wasm-simd-threaded.mjs', 'ort-wasm-simd-threaded.wasm']) {
+  copyFileSync(join('node_modules/onnxruntime-web/dist', file), join('dist/chunks', file));
+}
 chmodSync('dist/cli.js', 0o755);
 writeFileSync(
   'dist/THIRD-PARTY-LICENCES.txt',
