@@ -194,8 +194,9 @@ function align(rough: Match, reach: number): Match {
 }
 
 /** The codes that match best within a scope, once `base`, a carrier or another layer, is taken out. */
-export function matchCodes(samples: Iq, scope: Scope, codes: readonly Code[], base: Candidate): Match[] {
-  const length = scope.end - scope.start;
+export function matchCodes(samples: Iq, given: Scope, codes: readonly Code[], base: Candidate): Match[] {
+  const length = given.end - given.start;
+  const scope = { ...given, reach: Math.min(given.reach, length / 4) };
   const margin = 2 * scope.reach + length / 4;
   running.demodulate(samples, base, scope.start - margin, scope.end + margin);
   const surveyed = codes

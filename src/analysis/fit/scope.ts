@@ -73,7 +73,7 @@ export function scopeOfBox(samples: Iq, box: Box): Scope {
 export function scopeOfGuess(guess: Candidate, found: Scope): Scope {
   const { low, high } = boxOfPulse(guess, guess.start, UNIT_RECEIVER);
   const band = { center: (low + high) / 2, width: Math.min(1, 1.1 * (high - low)) };
-  const reach = Math.max(found.reach, GUESS_EDGE_SHARE * guess.pw);
+  const reach = clamp(found.reach, GUESS_EDGE_SHARE * guess.pw, EDGE_SHARES[1] * guess.pw);
   const apart = Math.max(Math.abs(guess.start - found.start), Math.abs(endOf(guess) - found.end));
   if (found.reach < reach / 2 && apart < reach) return { ...found, ...band };
   return { ...found, ...band, start: guess.start, end: endOf(guess), reach };
