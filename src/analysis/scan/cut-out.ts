@@ -24,6 +24,9 @@ export const MINOR_SHARE = 0.2;
 /** The blind search's box is taken if it holds this share of the patch, and is at most this many times its size. */
 const AGREEMENT = { share: 0.6, length: 1.5, width: 3 } as const;
 
+/** A longer pulse's outline is good enough, and the blind search would need more memory than all the rest. */
+const MOST_SEARCHED_SAMPLES = 400_000;
+
 const isFaint = (patch: Patch): boolean =>
   patch.power < patch.noisePower && energyOf(patch) < UNSEEN.energy * patch.noisePower;
 
@@ -91,7 +94,9 @@ export function cutOut(region: Iq, pulse: Patch, others: readonly Patch[]): CutO
   const samples = intruders.length > 0 ? isolate(whole, clearBand(pulse, intruders), pulse.noisePower) : whole;
 
   const own = { ...pulse, first: pulse.first - span.first, end: pulse.end - span.first };
-  const blind = findBoxes(samples).filter((box) => agrees(box, own));
+  const blind = (sampleCount(samples) > MOST_SEARCHED_SAMPLES ? [] : findBoxes(samples)).filter((box) =>
+    agrees(box, own),
+  );
   if (blind.length > 0 && present.length === intruders.length) return { samples, first: span.first, boxes: blind };
   const box = { ...foldBox(blind[0] ?? own), score: pulse.surprise, noisePower: pulse.noisePower };
   return { samples, first: span.first, boxes: [box] };
