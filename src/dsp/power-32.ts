@@ -10,13 +10,7 @@ const TURN_IM = Float64Array.from({ length: SIZE }, (_, step) => -Math.sin((2 * 
 /** Four rows of eight complex values, between the two passes. */
 const rows = new Float64Array(2 * SIZE);
 
-function putTurned(row: number, column: number, re: number, im: number): void {
-  const cos = TURN_RE[row * column];
-  const sin = TURN_IM[row * column];
-  rows[16 * row + 2 * column] = re * cos - im * sin;
-  rows[16 * row + 2 * column + 1] = re * sin + im * cos;
-}
-
+/** The butterflies are written out: a call that V8 does not inline puts each number that it passes on the heap. */
 function transformColumns(samples: Iq, first: number, window: Float32Array): void {
   for (let column = 0, at = 2 * first; column < 8; column++, at += 2) {
     const w0 = window[column];
@@ -33,9 +27,18 @@ function transformColumns(samples: Iq, first: number, window: Float32Array): voi
     const im3 = samples[at + 49] * w3;
     rows[2 * column] = re0 + re2 + (re1 + re3);
     rows[2 * column + 1] = im0 + im2 + (im1 + im3);
-    putTurned(1, column, re0 - re2 + (im1 - im3), im0 - im2 - (re1 - re3));
-    putTurned(2, column, re0 + re2 - (re1 + re3), im0 + im2 - (im1 + im3));
-    putTurned(3, column, re0 - re2 - (im1 - im3), im0 - im2 + (re1 - re3));
+    const rowRe1 = re0 - re2 + (im1 - im3);
+    const rowIm1 = im0 - im2 - (re1 - re3);
+    rows[2 * column + 16] = rowRe1 * TURN_RE[column] - rowIm1 * TURN_IM[column];
+    rows[2 * column + 17] = rowRe1 * TURN_IM[column] + rowIm1 * TURN_RE[column];
+    const rowRe2 = re0 + re2 - (re1 + re3);
+    const rowIm2 = im0 + im2 - (im1 + im3);
+    rows[2 * column + 32] = rowRe2 * TURN_RE[2 * column] - rowIm2 * TURN_IM[2 * column];
+    rows[2 * column + 33] = rowRe2 * TURN_IM[2 * column] + rowIm2 * TURN_RE[2 * column];
+    const rowRe3 = re0 - re2 - (im1 - im3);
+    const rowIm3 = im0 - im2 + (re1 - re3);
+    rows[2 * column + 48] = rowRe3 * TURN_RE[3 * column] - rowIm3 * TURN_IM[3 * column];
+    rows[2 * column + 49] = rowRe3 * TURN_IM[3 * column] + rowIm3 * TURN_RE[3 * column];
   }
 }
 
@@ -68,27 +71,24 @@ export function writePower32(
     const im2 = rows[at + 5] - rows[at + 13];
     const re3 = (rows[at + 6] - rows[at + 14]) * Math.SQRT1_2;
     const im3 = (rows[at + 7] - rows[at + 15]) * Math.SQRT1_2;
-    total += putPair(out, bin, floor, sumRe0 + sumRe2, sumIm0 + sumIm2, sumRe1 + sumRe3, sumIm1 + sumIm3);
-    total += putPair(out, bin + 8, floor, sumRe0 - sumRe2, sumIm0 - sumIm2, sumIm1 - sumIm3, sumRe3 - sumRe1);
-    total += putPair(out, bin + 4, floor, re0 + im2, im0 - re2, re1 + im1 + im3 - re3, im1 - re1 - re3 - im3);
-    total += putPair(out, bin + 12, floor, re0 - im2, im0 + re2, im1 - re1 + re3 + im3, im3 - re3 - re1 - im1);
+    // Bins half the spectrum apart are the sum and the difference of the same two values.
+    const power0 = (sumRe0 + sumRe2 + (sumRe1 + sumRe3)) ** 2 + (sumIm0 + sumIm2 + (sumIm1 + sumIm3)) ** 2 + floor;
+    const power16 = (sumRe0 + sumRe2 - (sumRe1 + sumRe3)) ** 2 + (sumIm0 + sumIm2 - (sumIm1 + sumIm3)) ** 2 + floor;
+    const power4 = (re0 + im2 + (re1 + im1 + im3 - re3)) ** 2 + (im0 - re2 + (im1 - re1 - re3 - im3)) ** 2 + floor;
+    const power20 = (re0 + im2 - (re1 + im1 + im3 - re3)) ** 2 + (im0 - re2 - (im1 - re1 - re3 - im3)) ** 2 + floor;
+    const power8 = (sumRe0 - sumRe2 + (sumIm1 - sumIm3)) ** 2 + (sumIm0 - sumIm2 + (sumRe3 - sumRe1)) ** 2 + floor;
+    const power24 = (sumRe0 - sumRe2 - (sumIm1 - sumIm3)) ** 2 + (sumIm0 - sumIm2 - (sumRe3 - sumRe1)) ** 2 + floor;
+    const power12 = (re0 - im2 + (im1 - re1 + re3 + im3)) ** 2 + (im0 + re2 + (im3 - re3 - re1 - im1)) ** 2 + floor;
+    const power28 = (re0 - im2 - (im1 - re1 + re3 + im3)) ** 2 + (im0 + re2 - (im3 - re3 - re1 - im1)) ** 2 + floor;
+    out[bin] = power0;
+    out[bin + 4] = power4;
+    out[bin + 8] = power8;
+    out[bin + 12] = power12;
+    out[bin + 16] = power16;
+    out[bin + 20] = power20;
+    out[bin + 24] = power24;
+    out[bin + 28] = power28;
+    total += power0 + power4 + (power8 + power12) + (power16 + power20 + (power24 + power28));
   }
   return total;
-}
-
-/** The last butterfly: bins half the spectrum apart are the sum and the difference of the same two values. */
-function putPair(
-  out: Float32Array,
-  bin: number,
-  floor: number,
-  re: number,
-  im: number,
-  otherRe: number,
-  otherIm: number,
-): number {
-  const sum = (re + otherRe) * (re + otherRe) + (im + otherIm) * (im + otherIm) + floor;
-  const difference = (re - otherRe) * (re - otherRe) + (im - otherIm) * (im - otherIm) + floor;
-  out[bin] = sum;
-  out[bin + SIZE / 2] = difference;
-  return sum + difference;
 }

@@ -128,13 +128,15 @@ function rankCells(): void {
   for (let bin = 0; bin < BINS; bin++) {
     whitening[bin] = 1 / (2 * binLevels[bin] + binLevels[(bin + 1) % BINS] + binLevels[(bin + BINS - 1) % BINS]);
   }
+  let loudestBin = 0;
+  let unusualBin = 0;
   for (let frame = 0; frame < FRAMES - 1; frame++) {
-    let loudestPower = 0;
-    let loudestBin = 0;
-    let unusualPower = 0;
-    let unusualBin = 0;
+    // Starting from the last frame's best bins, the comparisons below seldom hold, so the processor guesses them right.
+    const row = frame * BINS;
+    let loudestPower = power[row + loudestBin] + power[row + BINS + loudestBin];
+    let unusualPower = (power[row + unusualBin] + power[row + BINS + unusualBin]) * whitening[unusualBin];
     let whitenedTotal = 0;
-    for (let bin = 0, cell = frame * BINS; bin < BINS; bin++, cell++) {
+    for (let bin = 0, cell = row; bin < BINS; bin++, cell++) {
       const pair = power[cell] + power[cell + BINS];
       const whitened = pair * whitening[bin];
       if (pair > loudestPower) {
