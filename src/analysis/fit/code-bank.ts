@@ -37,7 +37,7 @@ const FEWEST_CELLS = 32;
 const MOST_UNEVEN_CELLS = 512;
 /** Codes within this share and these nats of the best get the next, dearer, look. */
 const AFTER_SURVEY = { share: 0.6, nats: 10, most: 12 };
-const AFTER_ALIGNING = { share: 0.9, nats: 8, most: 5 };
+const AFTER_ALIGNING = { share: 0.9, nats: 12, most: 5 };
 
 const running = new RunningSum();
 let cells = new Float32Array(0);
@@ -207,9 +207,10 @@ export function matchCodes(samples: Iq, given: Scope, codes: readonly Code[], ba
 
   // Siblings share their edges, so all are tried again at the best one's.
   const { start, end } = aligned.reduce(better);
-  const others = surveyed.filter(({ code }) => !aligned.some((match) => match.code === code));
-  const again = others.map(({ code }) => matchCode(running, code, start, end));
-  return shortlist([...aligned, ...again], AFTER_ALIGNING);
+  const again = surveyed.map(({ code }) =>
+    aligned.filter((match) => match.code === code).reduce(better, matchCode(running, code, start, end)),
+  );
+  return shortlist(again, AFTER_ALIGNING);
 }
 
 export function searchCodes(samples: Iq, scope: Scope, codes: readonly Code[]): Fit[] {

@@ -16,7 +16,7 @@ const LONGEST_SEQUENCE = 4;
 /** Below this energy, some code and timing would match any phases of the hops. */
 const TELLING_PHASES = 1200;
 /** Below this energy no hybrid search can lock without a guess. */
-const FAINTEST_ENERGY = 200;
+const FAINTEST_ENERGY = 350;
 
 /** Each search is run at most once, whether a guess asks for it or its turn comes. */
 export class HybridSearches {
