@@ -1,5 +1,4 @@
 /** The built detector's speed beside the paper's AP-CNN in PyTorch and, where the recordings are, its accuracy on them. */
-import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -11,12 +10,11 @@ import { CHUNK_SAMPLES } from '../src/model/detector/survey.js';
 import { loadDemoScene } from '../src/monitor/demo.js';
 import { Rendering } from '../src/synth/rendering.js';
 import { hasRecordings, printAccuracy } from './detect-accuracy.js';
-import { cpuSecondsOf, runBaseline } from './measure.js';
+import { cpuSecondsOf, runBaseline, runCommand } from './measure.js';
 
 /** Of a 200 ms scene. */
 const PASSES = 25;
 const BASELINE_CHUNKS = 512;
-const PRINT_CPU = 'data:text/javascript,process.on("exit",()=>console.error(JSON.stringify(process.cpuUsage())))';
 
 const built: typeof import('../src/index.js') = await import(pathToFileURL(packagePath('dist', 'index.js')).href);
 const detector = await built.loadDetector();
@@ -36,14 +34,7 @@ async function commandSeconds(): Promise<number> {
   try {
     const path = join(folder, 'band.ci16');
     await writeCapture(path, { ...capture, blocks: () => Array(PASSES).fill(capture.samples) });
-    const command = [packagePath('dist', 'cli.js'), 'detect', path, '--fs', '20MHz', '--json', '--jobs', '1'];
-    const run = spawnSync(process.execPath, ['--import', PRINT_CPU, ...command], {
-      encoding: 'utf8',
-      maxBuffer: 2 ** 28,
-    });
-    if (run.status !== 0) throw new Error(run.stderr);
-    const { user, system } = JSON.parse(run.stderr);
-    return (user + system) / 1e6;
+    return runCommand('detect', path, '--fs', '20MHz', '--json', '--jobs', '1').cpuS;
   } finally {
     rmSync(folder, { recursive: true });
   }
