@@ -34,6 +34,7 @@ export { type BuildOptions, buildDataset, mergeDataset } from './dataset/build.j
 export { writeTrials } from './dataset/trials.js';
 export type { Capture, Iq, Receiver } from './dsp/iq.js';
 export { loadBackgrounds } from './io/backgrounds.js';
+export { capturePicture } from './io/capture-picture.js';
 export { DatasetFolder } from './io/dataset-folder.js';
 export { type Label, labelOf } from './io/dataset-label.js';
 // Files and pictures
@@ -45,6 +46,7 @@ export { type WriteOptions, writeCapture } from './io/write.js';
 export { type SynthOptions, synthesiseToFile } from './io/write-rendering.js';
 export { type Detection, type Detector, loadDetector } from './model/detector/detector.js';
 export { loadProposer, type Proposer } from './model/proposer.js';
+export { type ChunkReport, detectInFiles } from './monitor/detect.js';
 export { type Figure, toSvg } from './plot/figure.js';
 export { specPicture } from './plot/spec-picture.js';
 export { drawExample, type Example, type ExampleOptions } from './synth/example.js';
