@@ -23,7 +23,7 @@ const FINALISTS = { share: 0.85, nats: 5, most: 6 };
 const MOST_REPEATS = 6;
 /** Two phase states leave 40% of the energy in the chirp. */
 const LEAST_CHIRP_SHARE = 0.25;
-const VERTICES_EACH_SIDE = 6;
+const VERTICES_EACH_SIDE = 12;
 const LENGTHS_EACH_SIDE = 10;
 /** Locked harmonics raise the energy by more than this, even for four states. */
 const HARMONIC_GAIN = 1.15;

@@ -87,12 +87,18 @@ export class HybridSearches {
     return [this.once('restarts', () => searchCodedHops(this.contest.samples, timed, [slotCount(part)]))];
   }
 
+  /** A plain chirp that leaves energy outside its band may be two chirps, one of them rounded. */
+  behindHarmonics(): Stage[] {
+    return this.contest.leader?.candidate.parts[0].type === 'LFM' ? [this.byName().chirpedOnce] : [];
+  }
+
   blind(): Stage[] {
     if (this.scope.energy < FAINTEST_ENERGY) return [];
     const { chirpedHops, chirpedCodes, chirpedRepeats, chirpedOnce, roundedHops } = this.byName();
     const longer = Array.from({ length: LONGEST_SEQUENCE - 2 }, (_, index) => this.sequence(index + 3));
     const codedHops = this.codedHops(USUAL_HOP_COUNTS);
     return [
+      ...this.behindHarmonics(),
       chirpedHops,
       chirpedCodes,
       chirpedRepeats,

@@ -9,6 +9,7 @@ import { END, type Knob, START } from './knobs.js';
 import { lineariseModel } from './linearise.js';
 import type { Matrix } from './matrix.js';
 import { covarianceOf } from './newton.js';
+import { lengthDoubt } from './polytime.js';
 import { type Fit, weigh } from './refine.js';
 import type { View } from './view.js';
 
@@ -78,7 +79,14 @@ function estimateOf(view: View, fit: Fit, price: number): Estimate & { knobs: re
   const { candidate } = fit;
   const model = lineariseModel(candidate, { loose: fit.loose });
   const { knobs } = model;
-  const byEdges = covarianceOf(model, fit.energy / price, fit.edges);
+  const stretch = knobs.map(({ name, part }) => {
+    if (name === 'deltaF') return (candidate.parts[part].deltaF ?? 0) / candidate.pw;
+    return name === 'start' ? -0.5 : name === 'end' ? 0.5 : 0;
+  });
+  const doubt = lengthDoubt(fit);
+  const byEdges = covarianceOf(model, fit.energy / price, fit.edges).map((row, down) =>
+    row.map((entry, across) => entry + doubt * stretch[down] * stretch[across]),
+  );
   const toWidth = (row: number[]): number[] => row.with(END, row[END] - row[START]);
   const halfway = byEdges.map(toWidth);
   const byWidth = halfway.map((_, down) => toWidth(halfway.map((row) => row[down])));

@@ -58,9 +58,33 @@ function withoutPhase(samples: Iq, { candidate, edges }: Fit): Fit[] {
 }
 
 /** Locks on to a track whose sweep is up, with its phase free and then, if it is close, without. */
-export function lockTrack(samples: Iq, { candidate, block }: Track, reach: number): Fit[] {
+export function lockTrack(samples: Iq, { candidate, block }: Pick<Track, 'candidate' | 'block'>, reach: number): Fit[] {
   const edges = edgesOf(candidate, 1);
   const locked = newton(samples, lockGradually(samples, candidate, edges, block), edges, { loose: false });
   const fit = refine(samples, locked, clamp(4 * reach, locked.pw / 4, locked.pw));
   return [fit, ...withoutPhase(samples, fit)];
+}
+
+/** The depth and the phase, in degrees, of a shape's fundamental. */
+function fundamentalOf(shape: Float64Array): { depth: number; degrees: number } {
+  const [re, im] = [Math.cos, Math.sin].map((wave) =>
+    shape.reduce((sum, value, index) => sum + value * wave((2 * Math.PI * (index + 0.5)) / PHASES), 0),
+  );
+  return { depth: Math.hypot(re, im), degrees: (Math.atan2(im, re) * 180) / Math.PI };
+}
+
+/** A shallow sweep in each of the other periodic shapes, which then differ by little. */
+export function otherShapes(samples: Iq, { candidate, edges }: Fit): Fit[] {
+  const [{ type: own, B = 0, phase = 0, sweep }] = candidate.parts;
+  const fundamentals = SHAPES.map(({ type, shape }) => ({ type, ...fundamentalOf(shape) }));
+  const from = fundamentals.find(({ type }) => type === own);
+  if (!from) return [];
+  return fundamentals
+    .filter(({ type }) => type !== own)
+    .flatMap(({ type, depth, degrees }) => {
+      // A whole turn more keeps the phase off its default, so that it is fitted.
+      const turned = phase + (sweep === 'up' ? 360 : 540) + degrees - from.degrees;
+      const rough = withPart(candidate, 0, { type, sweep: 'up', B: (B * from.depth) / depth, phase: turned });
+      return lockTrack(samples, { candidate: rough, block: candidate.pw / 2 }, 2 * edges.startSigma);
+    });
 }

@@ -99,13 +99,24 @@ function readHarmonic(
   return { smooth, states, shift, stretch, energy, expected, value };
 }
 
-/** A lone T4 keeps its harmonics if it is longer or shorter by 4/(n·deltaF), so its gate must choose among those. */
+/** A lone T4 keeps its harmonics if it is longer or shorter by this much. No other pulse has such a length. */
+function lengthSpacing({ parts: [{ type, seg_num, phasestate_num = 1, deltaF = 0 }, other] }: Candidate): number {
+  return !other && type === 'T4' && seg_num === 1 ? 4 / (phasestate_num * deltaF) : Infinity;
+}
+
+/** The variance of a pulse's length that comes from the chance of its gate having picked the wrong one of those. */
+export function lengthDoubt({ candidate, edges }: Fit): number {
+  const spacing = lengthSpacing(candidate);
+  const sigma = Math.hypot(edges.startSigma, edges.endSigma);
+  return spacing < Infinity ? Math.min(sigma ** 2, spacing ** 2 * Math.exp(-spacing / (2 * sigma))) : 0;
+}
+
+/** The fit at the length that its gate favours, if that is another. */
 function otherLength(samples: Iq, { candidate, edges, energy }: Fit): Fit | undefined {
-  const [{ type, seg_num, phasestate_num = 1, deltaF = 0 }, other] = candidate.parts;
-  const spacing = 4 / (phasestate_num * deltaF);
+  const { deltaF = 0 } = candidate.parts[0];
+  const spacing = lengthSpacing(candidate);
   const stretch = spacing * Math.round((edges.end - edges.start - candidate.pw) / spacing);
-  if (other || type !== 'T4' || seg_num !== 1 || !(Math.abs(stretch) > 0 && Math.abs(stretch) < candidate.pw / 4))
-    return undefined;
+  if (!(Math.abs(stretch) > 0 && Math.abs(stretch) < candidate.pw / 4)) return undefined;
   const stretched = between(candidate.parts, candidate.start - stretch / 2, endOf(candidate) + stretch / 2);
   const sloped = withPart(stretched, 0, { deltaF: (deltaF * stretched.pw) / candidate.pw });
   const fit = weigh(samples, newton(samples, sloped, edges, { loose: false }), edges);
@@ -115,6 +126,11 @@ function otherLength(samples: Iq, { candidate, edges, energy }: Fit): Fit | unde
 /** The skeleton, moved so that its harmonic lies where it was found. */
 function movedBy(samples: Iq, { smooth, shift, stretch }: Reading, index: number): Candidate {
   const { type, deltaF = 0, seg_num = 1, sweep } = smooth.parts[index];
+  if (index > 0 && seg_num === 1) {
+    // Only the harmonics share a slope out between two chirps, so the skeleton is slid along its line and not refitted.
+    const swept = sweepSign(smooth.parts[0]) * (smooth.parts[0].B ?? 0) + (sweep === 'up' ? deltaF : -deltaF);
+    return retuned({ ...smooth, start: smooth.start + shift }, (swept * shift) / smooth.pw);
+  }
   if (!smooth.parts.some(isHopped)) {
     const target = between([], smooth.start + shift - stretch / 2, endOf(smooth) + shift + stretch / 2);
     return newton(samples, smooth, edgesOf(target, PINNED), { loose: true });
@@ -133,7 +149,7 @@ function follow(samples: Iq, reading: Reading, index: number, sigma: number): Fi
   const fit = tighten(samples, weigh(samples, candidate, near, true));
   if (fit.loose || candidate.parts.some(isHopped)) return fit;
   const gated = refine(samples, fit.candidate, 4 * near.startSigma + candidate.pw / 200);
-  let best = otherLength(samples, gated) ?? bestOf([gated, fit]);
+  let best = otherLength(samples, gated) ?? { ...bestOf([gated, fit]), edges: gated.edges };
   for (let round = 0; round < CLEAN_ROUNDS && best.energy > CLEAN_POWER * candidate.pw; round++) {
     const next = weigh(samples, newton(samples, best.candidate, best.edges, { loose: false }), best.edges);
     if (next.energy <= best.energy) break;

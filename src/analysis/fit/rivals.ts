@@ -9,6 +9,7 @@ import { commonCodes, searchCodes, sweptCycles } from './code-bank.js';
 import type { Contest } from './contest.js';
 import { MOST_CODE_CYCLES, readChirp, searchTone } from './families.js';
 import { newton } from './newton.js';
+import { otherShapes } from './periodic.js';
 import { RARE_STATES, searchPolytime } from './polytime.js';
 import { type Fit, refine, tighten } from './refine.js';
 import { scopeOfGuess } from './scope.js';
@@ -19,6 +20,8 @@ const CODE_FROM_CHIRP = 0.12;
 const FEW_CYCLES = 12;
 /** NLFM that curves less than this may be LFM. */
 const SLIGHT_ALPHA = 0.5;
+/** Periodic sweeps of fewer cycles than this in a period share most of their energy, whatever their shapes. */
+const SHALLOW_CYCLES = 25;
 /** A harmonic with less energy than this could not pay for its sentence. */
 const CLEAR_HARMONIC = 20;
 
@@ -83,6 +86,8 @@ export function closeRivals(contest: Contest, scope: Scope): Fit[] {
   const [part] = candidate.parts;
   const { energy, sigma } = contest.leftoverOf(leader);
   const simpler = [...simplerForms(samples, leader), ...finelyRounded(samples, leader, energy + 4 * sigma)];
+  const isShallow = candidate.parts.length === 1 && (part.B ?? 0) * (part.T ?? Infinity) < SHALLOW_CYCLES;
+  if (isShallow) simpler.push(...otherShapes(samples, leader));
   const near = { ...scopeOfGuess(candidate, scope), start: candidate.start, end: endOf(candidate) };
   const cycles = near.width * candidate.pw;
   if (cycles > MOST_CODE_CYCLES) return simpler;

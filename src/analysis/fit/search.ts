@@ -112,7 +112,7 @@ function searchFurther(contest: Contest, found: Scope, near: HybridSearches): vo
     if (contest.isRough || contest.isExact || scope.end - scope.start > LONGEST_BLIND_HYBRID) return;
     runStages(contest, hybrids.blind());
   } else if (contest.hasRoom) {
-    runStages(contest, [manyStates(contest, scope)]);
+    runStages(contest, [manyStates(contest, scope), ...hybrids.behindHarmonics()]);
   }
 }
 

@@ -41,6 +41,7 @@ const HYBRIDS = [
   'FM-PM FM LFM cf 20 B 6 PM P1 cf 20 code_length 5 pw 30',
   'FM-PM FM LFM cf 20 B 6 PM T3 cf 20 seg_num 3 phasestate_num 3 deltaF 4 pw 30',
   'FM-PM FM LFM cf 20 B 6 PM T4 cf 20 seg_num 1 phasestate_num 3 deltaF 4 pw 30',
+  'FM-PM FM LFM cf 20 B 7 PM T3 cf 20 seg_num 1 phasestate_num 4 deltaF 8 pw 90',
   'FM-FC FM LFM cf 20 B 5 FC Costas cf 20 FH 2 Code 2 1 5 3 4 pw 30',
   'PM-FC PM Frank cf 20 code_length 4 FC Costas cf 20 FH 2 Code 2 1 5 3 4 pw 30',
   'PM-FC PM T4 cf 20 seg_num 2 phasestate_num 3 deltaF 5 FC Costas cf 20 FH 2 Code 2 1 5 3 4 pw 30',
