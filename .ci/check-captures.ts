@@ -40,6 +40,7 @@ for (const [band, microseconds] of [
       [[['LFM', 'down']]],
     );
     assertNear(pulses[0].slope, -50e12 / microseconds, microseconds < 3 ? 0.04 : 0.02);
+    assert.ok(!pulses[0].marks.includes('band-edge'));
     sig2text(['check', '-'], pulses[0].text ?? '');
   });
 }

@@ -2,23 +2,19 @@
  * `sig2text parse` on sparse recordings of 20 and 200 million samples, as a whole process, beside
  * scipy.signal.spectrogram. Any pulse that was not sent is a phantom. It writes 1.6 GB to the temporary folder.
  */
-import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { FoundPulse } from '../src/analysis/parse.js';
 import { compileOrThrow } from '../src/compiler/compile.js';
 import { writeAtomic } from '../src/io/atomic.js';
-import { packagePath } from '../src/io/package-files.js';
 import { Rendering } from '../src/synth/rendering.js';
-import { runBaseline } from './measure.js';
+import { runBaseline, runCommand } from './measure.js';
 
 const RATE_HZ = 20e6;
 const LENGTHS = (process.env.LENGTHS ?? '20e6,200e6').split(',').map(Number);
 /** One pulse in two million samples. */
 const PRI_S = 0.1;
-const REPORT_USAGE = `data:text/javascript,import { isMainThread } from 'node:worker_threads';
-  if (isMainThread) process.on('exit', () => console.log(JSON.stringify(process.resourceUsage())));`;
 
 function sceneOf(samples: number): Rendering {
   const radar = `emit FM LFM cf 3 B 4 pw 40 pri ${PRI_S}s at 13ms snr 5`;
@@ -34,21 +30,17 @@ try {
     const scene = sceneOf(samples);
     await writeAtomic(path, scene.blocks());
     const args = ['parse', path, '--fs', String(RATE_HZ), '--json', '--model', process.env.MODEL ?? 'default'];
-    const run = spawnSync(process.execPath, ['--import', REPORT_USAGE, packagePath('dist', 'cli.js'), ...args]);
-    if (run.status !== 0) throw new Error(run.stderr.toString());
-    const lines = run.stdout.toString().trim().split('\n');
-    const { userCPUTime, systemCPUTime, maxRSS }: NodeJS.ResourceUsage = JSON.parse(lines[lines.length - 1]);
-    const found: FoundPulse[] = lines.slice(0, -1).map((line) => JSON.parse(line));
+    const { cpuS: ours, peakMiB, stdout } = runCommand(...args);
+    const found: FoundPulse[] = stdout.split('\n').flatMap((line) => (line ? [JSON.parse(line)] : []));
     const sent = [...scene.pulses()];
     const right = found.filter(({ start }) => sent.some(({ startS }) => Math.abs(start - startS) < 1e-6)).length;
-    const ours = (userCPUTime + systemCPUTime) / 1e6;
     cpuSeconds.push(ours);
 
     const scipy = runBaseline<{ readingSeconds: number; computingSeconds: number }>('scan', path);
     const rate = (seconds: number): string => `${(samples / seconds / 1e6).toFixed(0)} million`;
     console.log(
       `${samples / 1e6} million samples: ${rate(ours)} a CPU-second with start-up and reading, ` +
-        `${(maxRSS / 1024).toFixed(0)} MiB; ${right} of ${sent.length} pulses, ${found.length - right} phantoms`,
+        `${peakMiB.toFixed(0)} MiB; ${right} of ${sent.length} pulses, ${found.length - right} phantoms`,
     );
     console.log(
       `  scipy: ${rate(scipy.computingSeconds)} a CPU-second without either, ` +

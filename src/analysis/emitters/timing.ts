@@ -154,7 +154,9 @@ function jitteredTiming(times: readonly number[], share: number): Timing | undef
   const [least, most] = extremesOf(single);
   // The extremes of n uniform draws span (n − 1) / (n + 1) of their range.
   const jitter = (((most - least) / 2 / pri) * (single.length + 1)) / (single.length - 1);
-  if (jitter > MOST_JITTER) return undefined;
+  // A wrong interval can round every gap to some count, but the single gaps then lie to one side of it.
+  const isCentred = Math.abs((least + most) / 2 / pri - 1) < jitter + TOLERANCE_SHARE.most / 5;
+  if (jitter > MOST_JITTER || !isCentred) return undefined;
   let slot = 0;
   const slots = [0, ...steps].map((step) => {
     slot += step;

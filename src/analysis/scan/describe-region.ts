@@ -17,7 +17,7 @@ import { lengthOf, type Patch } from './outline.js';
 import { isPlainTone } from './steady.js';
 
 /** The blind search's score from which a capture is worth a fit, and the fit's own from which it has found a pulse. */
-const FAINT = { score: 14, significance: 35, explained: 0.7 } as const;
+const FAINT = { score: 14, sureScore: 30, significance: 35, explained: 0.7 } as const;
 /** A short capture with nothing above this SNR in it most likely holds one faint pulse, in pieces. */
 const FAINT_SNR = 0.6;
 /** An offset this much stronger than all else in a recording is a clean carrier at 0 Hz, not a spur. */
@@ -54,12 +54,13 @@ class RegionParser {
 
   async parse(): Promise<FoundPulse[]> {
     const signals = this.signals();
-    if (this.mayHoldOneFaintPulse(signals)) await this.tryFaintPulse();
+    const unnamed = this.mayHoldOneFaintPulse(signals) ? await this.tryFaintPulse() : undefined;
     for (const signal of signals) {
       if (this.mayOwn(signal) && !this.findings.isAccountedFor(signal)) await this.describe(signal, signals);
     }
     await this.tryDetections();
     for (const burst of this.located.bursts) this.findings.addBurst(burst);
+    if (unnamed && this.findings.pulses.length === 0) this.findings.add([unnamed.report], unnamed.signal);
     return this.findings.pulses;
   }
 
@@ -117,18 +118,23 @@ class RegionParser {
     return all.length === 0 || (this.count <= SHORT_CAPTURE_SAMPLES && all.every(isFaint));
   }
 
-  /** The blind search for a single pulse is more sensitive than the search for many, and the fit more so again. */
-  private async tryFaintPulse(): Promise<void> {
+  /**
+   * The blind search for a single pulse is more sensitive than the search for many, and the fit more so again.
+   * Gives back a sure find that has no sentence, to be reported if nothing else is.
+   */
+  private async tryFaintPulse(): Promise<{ report: PulseReport; signal: Patch } | undefined> {
     const { samples } = this.capture;
     const boxes = findBoxes(samples);
     const [box] = boxes;
     const isOffset = lengthOf(box) > 0.9 * this.count && Math.max(-box.low, box.high) * this.count < 16;
-    if (box.score < FAINT.score || isOffset || isNoiseLike(samples, box, box.noisePower)) return;
+    if (box.score < FAINT.score || isOffset || isNoiseLike(samples, box, box.noisePower)) return undefined;
     const report = await this.describer.describe({ samples, first: 0, boxes });
     const isFitted = report.significance >= FAINT.significance && report.explained >= FAINT.explained;
-    if (report.text === null || !(isFitted || this.settings.modelOnly)) return;
     const power = box.noisePower * dbToPower(report.snr);
-    this.findings.add([report], { ...box, power, surprise: box.score, timeStep: 0.05 * lengthOf(box) });
+    const signal = { ...box, power, surprise: box.score, timeStep: 0.05 * lengthOf(box) };
+    if (report.text !== null && (isFitted || this.settings.modelOnly)) this.findings.add([report], signal);
+    const isSure = box.score >= FAINT.sureScore && lengthOf(box) < 0.9 * this.count;
+    return isSure && report.text === null ? { report, signal } : undefined;
   }
 
   /** The radar detector sees some pulses under interference that are too faint to outline. */

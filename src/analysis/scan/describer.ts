@@ -1,5 +1,5 @@
 /** Has one located signal described: as one pulse if a sentence fits, and otherwise piece by piece if it has seams. */
-import type { Pulse } from '../../compiler/pulse.js';
+import { layersOf, type Pulse } from '../../compiler/pulse.js';
 import { type FoundBox, foldBox } from '../../dsp/find/box.js';
 import { type Capture, energyOf, sampleCount, sliceIq } from '../../dsp/iq.js';
 import { extremesOf, sumOf } from '../../dsp/statistics.js';
@@ -46,6 +46,8 @@ const SPLIT = { leastSnr: 4, leastSamples: 96 } as const;
 const SPLIT_FAILURES = 4;
 /** Pulses that follow one another with no gap have the same power, within this ratio, in each of so many stretches. */
 const EVEN = { ratio: 2, stretches: 8 } as const;
+
+const EQUAL_HALVES = 0.02;
 
 const isGood = (report: PulseReport): boolean => report.text !== null && report.explained >= WELL_EXPLAINED;
 
@@ -115,7 +117,18 @@ export class Describer {
     const pieces = await (repeats
       ? this.describeSweeps(cut, signal, repeats)
       : this.split(cut, signal, { failures: SPLIT_FAILURES }));
-    return this.coverOf(pieces.filter(isGood)) > WELL_EXPLAINED * lengthOf(signal) ? pieces : [whole];
+    if (this.coverOf(pieces.filter(isGood)) <= WELL_EXPLAINED * lengthOf(signal)) return [whole];
+    return repeats ? pieces : this.asHybrid(cut, pieces);
+  }
+
+  /** Two equal halves of one family are one pulse, which the fit may find once it is told their sentences. */
+  private async asHybrid(cut: CutOut, pieces: PulseReport[]): Promise<PulseReport[]> {
+    const [first, second] = pieces;
+    const parts = pieces.flatMap((piece) => piece.parts);
+    if (pieces.length !== 2 || parts.length !== 2 || layersOf(parts).length !== 1) return pieces;
+    if (Math.abs(first.pw / second.pw - 1) > EQUAL_HALVES) return pieces;
+    const hybrid = await this.describe(cut, [{ parts, pw: second.start + second.pw - first.start }]);
+    return hybrid.parts.length === 2 && isGood(hybrid) ? [hybrid] : pieces;
   }
 
   private coverOf(reports: readonly PulseReport[]): number {

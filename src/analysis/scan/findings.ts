@@ -5,7 +5,7 @@ import type { PulseReport } from '../report.js';
 import { type Described, isByProduct } from './by-products.js';
 import { bandGap, timeGap } from './groups.js';
 import { type Located, liesWithin } from './locate.js';
-import { type FoundPulse, type Surroundings, withMarks } from './marks.js';
+import { type FoundPulse, SHORT_SAMPLES, type Surroundings, withMarks } from './marks.js';
 import { bandSnrOf, lengthOf, type Patch } from './outline.js';
 import type { Region } from './regions.js';
 
@@ -23,7 +23,11 @@ export const SHORT_CAPTURE_SAMPLES = 40_000;
 /** A signal with no sentence is reported only if it is this surprising, and stronger than an error in the floor. */
 const UNKNOWN = { surprise: 32, bandSnr: 0.7 } as const;
 /** Bands that pass less of the sampled band than this change what the SNR means. */
-const FLAT_SHARE = 0.85;
+const FLAT_SHARE = 0.8;
+/** The floor's shape is known in a region this long, and in a pulse's own band if it lasts under this share of that. */
+const LEAST_FLOOR_SAMPLES = 1000;
+const SURE_FLOOR_SHARE = 0.3;
+const MOST_FILLED_SHARE = 0.8;
 /** A pulse with a flat top has at least this share explained. */
 const FLAT_EXPLAINED = 0.97;
 /** A signal that turns through fewer cycles than this lies at 0 Hz. */
@@ -118,17 +122,27 @@ export class Findings {
     for (const report of reports) this.addOne(report, signal, isOwned);
   }
 
+  /** The fit takes the noise to be white, at its density in the pulse's band. This is the true noise power over that. */
+  private noiseShareFor(signal: Patch): number {
+    const { located } = this;
+    if (this.isFilled || this.count <= LEAST_FLOOR_SAMPLES || lengthOf(signal) === this.count) return 1;
+    const isInBurst = located.bursts.some((burst) => liesWithin(signal, burst));
+    const isFloorSure = lengthOf(signal) < SURE_FLOOR_SHARE * this.count;
+    const share =
+      isInBurst || isFloorSure
+        ? located.noiseAt(signal.first) / signal.noisePower
+        : located.passBand[1] - located.passBand[0];
+    return share > FLAT_SHARE && share < 1 / FLAT_SHARE ? 1 : share;
+  }
+
   private addOne(report: PulseReport, signal: Patch, isOwned: boolean): void {
     const { sampleRateHz, centerHz } = this.capture;
-    const passBand = this.isFilled ? [-0.5, 0.5] : this.located.passBand;
-    // The fit takes the noise to be white, at its density in the pulse's band.
-    const noiseShare = this.located.noiseAt(signal.first) / signal.noisePower;
-    const isFlat =
-      this.isFilled || lengthOf(signal) === this.count || Math.abs(Math.log(noiseShare)) < -Math.log(FLAT_SHARE);
-    const pulse = withMarks(
-      { ...report, snr: isFlat ? report.snr : report.snr - powerToDb(noiseShare) },
-      surroundingsOf(this.task, passBand),
-    );
+    // Where a pulse leaves little margin, the floor holds some of it, and says nothing of the receiver.
+    const hasFloor =
+      !this.isFilled && lengthOf(signal) < MOST_FILLED_SHARE * this.count && this.count > LEAST_FLOOR_SAMPLES;
+    const passBand = hasFloor ? this.located.passBand : [-0.5, 0.5];
+    const snr = report.snr - powerToDb(this.noiseShareFor(signal));
+    const pulse = withMarks({ ...report, snr }, surroundingsOf(this.task, passBand));
     const [low, high] = report.band.map((edgeHz) => (edgeHz - centerHz) / sampleRateHz);
     const described = {
       ...signal,
@@ -138,12 +152,17 @@ export class Findings {
       high: Math.max(high, signal.high),
       pulse,
     };
-    // The fit of a faint signal can wander to a stronger one nearby.
+    // The fit of a faint signal can wander to a stronger one nearby, and that of a click to the edge that made it.
     const isRepeat = (other: Described): boolean =>
       liesWithin(described, other) &&
       Math.abs(other.pulse.snr - pulse.snr) < SAME_SNR_DB &&
       lengthOf(described) > 0.5 * lengthOf(other);
-    if (this.described.some(isRepeat)) return;
+    const isEdgeOf = (other: Described): boolean =>
+      Math.abs(timeGap(described, other)) < SHORT_SAMPLES &&
+      Math.min(described.first - other.first, other.end - described.end) < SHORT_SAMPLES / 2 &&
+      lengthOf(described) < Math.min(SHORT_SAMPLES, 0.1 * lengthOf(other)) &&
+      pulse.snr < other.pulse.snr + SAME_SNR_DB;
+    if (this.described.some((other) => isRepeat(other) || isEdgeOf(other))) return;
     this.described.push(described);
     if (isOwned) this.pulses.push(pulse);
   }

@@ -9,6 +9,7 @@ const MOST_REMEMBERED = 12;
 const MOST_TRIED = 3;
 /** A sentence that explains less of its pulse is no guide. */
 const LEAST_EXPLAINED = 0.75;
+const MOST_DOUBT = 0.05;
 /** Widths within this ratio, or this many samples, may be the same. */
 const SLACK_SAMPLES = 16;
 const SAME_WIDTH = 1.25;
@@ -27,6 +28,9 @@ const isNear = (a: number, b: number, slack = 0): boolean => Math.max(a, b) <= S
 /** The hints after `report`, the latest first. */
 export function remember(hints: readonly Pulse[], report: PulseReport): readonly Pulse[] {
   if (report.text === null || report.explained < LEAST_EXPLAINED) return hints;
+  // A doubtful name would be handed on to the whole train. So would a piece of a period, which is any smooth sweep.
+  const isDoubtful = report.alternatives.some(({ twin, probability }) => !twin && probability > MOST_DOUBT);
+  if (isDoubtful || report.parts.some(({ T = 0 }) => T > report.pw)) return hints;
   const pulse = { parts: report.parts, pw: report.pw, explained: report.explained };
   const isSame = (other: Pulse): boolean =>
     formOf(other) === formOf(pulse) &&

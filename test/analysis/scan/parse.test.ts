@@ -31,6 +31,13 @@ describe('one pulse stays one', () => {
     }
   });
 
+  it('with its true SNR, though it leaves little margin', async () => {
+    for (const seed of [1, 2, 4]) {
+      const [{ snr }] = await parseSpec('PM Frank cf 20 code_length 6', { snrDb: 0, seed, padS: 10e-6 });
+      expect(Math.abs(snr)).toBeLessThan(0.4);
+    }
+  });
+
   it('at any scale', async () => {
     for (const gain of [1e-24, 1e24]) {
       const capture = render(scene('emit FM LFM cf 2 B 3 pw 50 at 100 snr 5')).capture();
