@@ -29,7 +29,9 @@ export interface DescribeOptions {
 
 /** The network's values have 128 levels, which this many digits hold on any carrier. */
 const GUESS_DIGITS = 4;
-/** A hybrid takes about e^this times longer to search for, so it waits for simpler guesses that are nearly as likely. */
+/**
+ * A hybrid takes about e^this times longer to search for, so it waits for simpler guesses that are nearly as likely.
+ */
 const HYBRID_DELAY = 2;
 /** Fewer samples than this have no shape to fit. */
 const FEWEST_SAMPLES = 3;

@@ -19,9 +19,9 @@ function edgeSigma(power: number): number {
 }
 
 /**
- * For each part, one standard deviation of each real value, in SI units, with amplitude, phase and edges unknown. A sharp
- * edge has no Cramér-Rao bound of its own, so it enters with the error of its best estimate. T3 and T4 count only their
- * two strongest harmonics.
+ * For each part, one standard deviation of each real value, in SI units, with amplitude, phase and edges unknown. A
+ * sharp edge has no Cramér-Rao bound of its own, so it enters with the error of its best estimate. T3 and T4 count only
+ * their two strongest harmonics.
  */
 export function cramerRaoBound(pulse: Pulse, receiver: Receiver, snrDb: number): Partial<Record<ScalarName, number>>[] {
   const { sampleRateHz, centerHz } = receiver;

@@ -103,7 +103,9 @@ function evenSet(frequencies: readonly number[]): { mean: number; spacing: numbe
   return { mean, spacing, misfit: sum((value, rank) => (value - spacing * rank) ** 2) };
 }
 
-/** A wrong slope moves each piece in proportion to its place in the sweep. The right one leaves the hops evenly spaced. */
+/**
+ * A wrong slope moves each piece in proportion to its place in the sweep. The right one leaves the hops evenly spaced.
+ */
 function evenSlope(samples: Iq, scope: Scope, layout: Layout): { slope: number; frequencies: number[] } {
   const { sweeps, hops } = layout;
   const [hopLength, period] = [hops, sweeps.repeats].map((count) => (scope.end - scope.start) / count);
@@ -131,7 +133,10 @@ function evenSlope(samples: Iq, scope: Scope, layout: Layout): { slope: number; 
   return { slope: sweeps.slope + best.change, frequencies: best.frequencies };
 }
 
-/** A permutation is read from the pieces, since a repeat may restart its phase within a hop. Any other code, from the hops. */
+/**
+ * A permutation is read from the pieces, since a repeat may restart its phase within a hop. Any other code, from the
+ * hops.
+ */
 function readLayout(samples: Iq, scope: Scope, layout: Layout): Fit[] {
   const sharp = { ...layout, sweeps: { ...layout.sweeps, slope: sharpestSlope(samples, scope, layout) } };
   const { slope, frequencies } = evenSlope(samples, scope, sharp);

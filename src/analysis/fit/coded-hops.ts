@@ -2,8 +2,9 @@
 import type { Part } from '../../compiler/pulse.js';
 import type { Iq } from '../../dsp/iq.js';
 import { edgesOf, partOf, type Scope, withPart } from './candidate.js';
-import { type Code, commonCodes, shortlist } from './code-bank.js';
+import { shortlist } from './code-bank.js';
 import { hopSpectra, searchHops } from './hops.js';
+import { type Code, commonCodes } from './named-codes.js';
 import { newton } from './newton.js';
 import { bestOf, type Fit, tighten, weigh } from './refine.js';
 import { carrier, RunningSum } from './running-sum.js';

@@ -11,13 +11,14 @@ import { bestOf, type Fit, worthOf } from './refine.js';
  * A real transmitter's faults act like noise with about this many degrees of freedom. So one nat of a sentence's cost
  * buys this fraction of the energy that even the best sentence leaves.
  */
-const FAULT_FREEDOM = 12;
+export const FAULT_FREEDOM = 12;
 /** A band may pass the sampled band's edge by this share of its width, through noise alone. */
 const OVERHANG = 0.05;
 /** With less than this share of its energy left over, a fit leaves no room for a better one. */
 const SLIGHT_SHARE = 0.002;
 /** A rounded chirp has so many steps that a few always land on the wrong sample. */
 const SLIGHT_SHARE_OF_ROUNDED = 0.03;
+/** A second part, or an envelope that hides a wrong edge, would account for more than this share. */
 const EXACT_SHARE = 0.02;
 /** The most that a real transmitter's phase errors leave unexplained. */
 const ROUGH_SHARE = 0.12;
@@ -110,6 +111,7 @@ export class Contest {
     return leader !== undefined && this.isExplained && worthOf(leader) > LOCKED_NATS * this.leftoverOf(leader).noise;
   }
 
+  /** Whether the search may stop. */
   get isSettled(): boolean {
     const { leader } = this;
     // An envelope can also hide a wrong edge, so a rough leader waits for its rivals.
@@ -141,6 +143,7 @@ export class Contest {
     return !this.hasRoom && Math.max(missed, energy + 2 * sigma) < EXACT_SHARE * leader.energy;
   }
 
+  /** Whether the pulse's own band plainly holds more than the leader explains. */
   get hasRoomInBand(): boolean {
     const { leader } = this;
     if (!leader) return true;

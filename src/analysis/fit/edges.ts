@@ -13,7 +13,9 @@ const RAMP_POWER = 8;
 const NEGLIGIBLE_NATS = 12;
 /** Two standard deviations from its peak, a log-likelihood has fallen by this much. */
 const TWO_SIGMA_NATS = 2;
-/** A posterior is summed over this many steps each way, and again on a coarser grid if it proves this many steps wide. */
+/**
+ * A posterior is summed over this many steps each way, and again on a coarser grid if it proves this many steps wide.
+ */
 const GRID_REACH = 4;
 const WIDER = 1.4;
 
@@ -71,7 +73,9 @@ function edgePosterior(
   return [first + mean - 0.5, Math.sqrt(Math.max(0, squares / total - mean * mean) + ONE_SAMPLE_SIGMA ** 2)];
 }
 
-/** A real pulse rises over some time. How far a lower threshold would move its edge is part of that edge's deviation. */
+/**
+ * A real pulse rises over some time. How far a lower threshold would move its edge is part of that edge's deviation.
+ */
 function gateEdge(candidate: Candidate, edge: number, inwards: 1 | -1, reach: number): [number, number] {
   const { re, im } = amplitudeInside(candidate, edge, inwards);
   const [time, sigma] = edgePosterior(candidate, edge, inwards, reach, re, im);
@@ -123,7 +127,9 @@ function gridPosterior(score: EdgeScore, about: Edges, peak: number): Edges {
   };
 }
 
-/** The edges by a log-likelihood that may be jagged: its peak from ever finer grids, and then the posterior about that. */
+/**
+ * The edges by a log-likelihood that may be jagged: its peak from ever finer grids, and then the posterior about that.
+ */
 export function searchEdges(score: EdgeScore, candidate: Candidate, reach: number): Edges {
   let [start, end] = [candidate.start, endOf(candidate)];
   let best = score(start, end);

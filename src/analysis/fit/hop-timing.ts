@@ -45,7 +45,9 @@ function hopSums(samples: Iq, candidate: Candidate, reach: number): { sums: Runn
   return { sums, tones };
 }
 
-/** The edges at which the hops hold the most energy, each with a phase of its own, or two where another part restarts. */
+/**
+ * The edges at which the hops hold the most energy, each with a phase of its own, or two where another part restarts.
+ */
 export function hopEdges(samples: Iq, candidate: Candidate, reach: number): Edges {
   const { sums } = hopSums(samples, candidate, 2 * reach);
   const restarts = breaksOf({ ...candidate, parts: candidate.parts.filter((part) => !isHopped(part)) }).slice(1, -1);
@@ -68,8 +70,8 @@ export function hopEdges(samples: Iq, candidate: Candidate, reach: number): Edge
 }
 
 /**
- * The candidate moved to the places where each hop's phase carries on best from the last one's, within what `edges` allows.
- * Neighbours are compared, not the whole pulse, so that a small error in the carrier does no harm.
+ * The candidate moved to the places where each hop's phase carries on best from the last one's, within what `edges`
+ * allows. Neighbours are compared, not the whole pulse, so that a small error in the carrier does no harm.
  */
 export function alignHops(samples: Iq, candidate: Candidate, edges: Edges): Candidate[] {
   const { sums, tones } = hopSums(samples, candidate, 0);

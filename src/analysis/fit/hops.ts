@@ -34,7 +34,7 @@ const RUN_NATS = 4;
 
 const running = new RunningSum();
 
-/** One spectrum for each of `hops` equal shares of the scope, once `base` is taken out. */
+/** One spectrum for each of `hops` equal shares of the scope, from a running sum that has its band at 0 Hz. */
 export function hopSpectra(sums: RunningSum, { start, end, width }: Scope, hops: number) {
   const length = (end - start) / hops;
   const cellLength = cellLengthFor(Math.max(width, 8 / length));
@@ -145,7 +145,7 @@ function readSteps(peaks: readonly Tone[], resolution: number, noise: number): R
  * The hop codes that `hops` equal shares of a scope spell: a Costas code, and any other if that is louder. `others` are
  * the product's other parts, on the scope's centre.
  */
-export function readHops(samples: Iq, scope: Scope, hops: number, others: readonly Part[] = []): Candidate[] {
+function readHops(samples: Iq, scope: Scope, hops: number, others: readonly Part[] = []): Candidate[] {
   const { start, end, center } = scope;
   const withHops = (part: Part): Candidate => between([...others, part], start, end);
   running.demodulate(samples, withHops(partOf('Step', center, { FH: 1, Code: [1] })));
@@ -187,7 +187,7 @@ function likelyRuns(samples: Iq, scope: Scope, { candidate }: Fit, hops: number)
   const runs = energies.flatMap((_, first) => {
     let value = 0;
     return energies.slice(first).map((energy, index) => {
-      value += 2 * (Math.sqrt(typical) - threshold) * 2 * (Math.sqrt(energy) - threshold);
+      value += 4 * (Math.sqrt(typical) - threshold) * (Math.sqrt(energy) - threshold);
       return { start: start + first * length, end: start + (first + index + 1) * length, hops: index + 1, value };
     });
   });

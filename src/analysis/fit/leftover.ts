@@ -22,7 +22,9 @@ const MOST_GROUPS = 512;
 const NOISE_GROUPS = 48;
 /** A part of the band this far below the upper quartile is outside the receiver's filter. */
 const DEAD_SHARE = 0.3;
-/** The evidence, in nats, that a band needs to count as more than noise, besides the log of the number of such bands. */
+/**
+ * The evidence, in nats, that a band needs to count as more than noise, besides the log of the number of such bands.
+ */
 const SURE_NATS = 8;
 /** How far the noise may be above the first estimate before the rest counts as signal. */
 const NOISE_SLACK = 1.1;
@@ -39,7 +41,9 @@ export function residualOf(samples: Iq, { candidate, loose }: Fit): Iq {
   return residual;
 }
 
-/** The energy of a stretch in equal bands from 0 Hz upwards, as a running total, with the samples that each stands for. */
+/**
+ * The energy of a stretch in equal bands from 0 Hz upwards, as a running total, with the samples that each stands for.
+ */
 function bandTotals(
   samples: Iq,
   from: number,

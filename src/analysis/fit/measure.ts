@@ -28,7 +28,7 @@ interface Estimate {
 
 /** Above this power over the noise's, a pulse may be a synthesiser's own, whose numbers are likely to be round. */
 const CLEAN_POWER = 1000;
-/** A round number is taken if it is this near, in deviations, and the next as round is this many times further. */
+/** A round number is taken if it is this near, in deviations. */
 const SNAP_SIGMAS = 2.5;
 /** Jumps in the phase make a clean pulse's errors larger than its deviations say, so wider ones are tried too. */
 const SNAP_WIDENINGS = [1, 30, 1000];

@@ -1,6 +1,6 @@
 /**
- * Locking on to a periodic sweep. Its phase swings by hundreds of radians, so no guess is close enough. Given the period,
- * the spectrogram is folded on to one period, where every depth, carrier and starting phase can be tried.
+ * Locking on to a periodic sweep. Its phase swings by hundreds of radians, so no guess is close enough. Given the
+ * period, the spectrogram is folded on to one period, where every depth, carrier and starting phase can be tried.
  */
 import { MODULATION_NAMES, modulationOf } from '../../../grammar/catalogue.js';
 import type { Iq } from '../../dsp/iq.js';

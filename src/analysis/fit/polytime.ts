@@ -1,6 +1,6 @@
 /**
- * From a smooth chirp to T3 or T4. The chirp alone cannot tell them from each other or from LFM, nor say where along its
- * line the pulse starts. Its strongest harmonic tells all three, since it crosses the chirp at the carrier.
+ * From a smooth chirp to T3 or T4. The chirp alone cannot tell them from each other or from LFM, nor say where along
+ * its line the pulse starts. Its strongest harmonic tells all three, since it crosses the chirp at the carrier.
  */
 import { sweepSign } from '../../compiler/pulse.js';
 import type { Iq } from '../../dsp/iq.js';
@@ -81,7 +81,8 @@ function readHarmonic(
   const { frequency, power } = strongestTone(cellSpectrum(folded, 0, count, undefined, 3), mostOffset * length);
   const shift = frequency / length / hertzPerSample;
 
-  // At T4's vertex the chirp has turned by deltaF·period/8, so the harmonic's phase there measures a lone repeat's length.
+  // At T4's vertex the chirp has turned by deltaF·period/8, so the harmonic's phase there measures a lone repeat's
+  // length.
   let [re, im] = [0, 0];
   for (let cell = 0; cell < count; cell++) {
     const radians = 2 * Math.PI * frequency * (cell + 0.5 - count / 2);

@@ -3,11 +3,13 @@ import { isCostas } from '../../../grammar/codes.js';
 import { layersOf, type Part } from '../../compiler/pulse.js';
 import type { Iq } from '../../dsp/iq.js';
 import { type Candidate, edgesOf, endOf, isHopped, isStepped, type Scope } from './candidate.js';
+import { readChirp } from './chirp-search.js';
 import { asRoundedHops } from './chirped-hops.js';
 import { findSweeps, smoothChirp, sweepsOf } from './chirps.js';
-import { commonCodes, searchCodes, sweptCycles } from './code-bank.js';
+import { searchCodes } from './code-bank.js';
 import type { Contest } from './contest.js';
-import { MOST_CODE_CYCLES, readChirp, searchTone } from './families.js';
+import { MOST_CODE_CYCLES, searchTone } from './families.js';
+import { commonCodes, sweptCycles } from './named-codes.js';
 import { newton } from './newton.js';
 import { otherShapes } from './periodic.js';
 import { RARE_STATES, searchPolytime } from './polytime.js';
@@ -64,7 +66,9 @@ function simplerForms(samples: Iq, leader: Fit): Fit[] {
   return forms.map((form) => polished(samples, { ...candidate, parts: form }, leader));
 }
 
-/** T3 and T4 differ from LFM by harmonics, which are spread thinly over a wide band and are weak if the states are many. */
+/**
+ * T3 and T4 differ from LFM by harmonics, which are spread thinly over a wide band and are weak if the states are many.
+ */
 function finelyRounded(samples: Iq, leader: Fit, couldHide: number): Fit[] {
   const { candidate, energy, edges } = leader;
   if (candidate.parts[0].type !== 'LFM') return [];

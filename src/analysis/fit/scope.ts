@@ -7,6 +7,10 @@ import { bandWithin, energyInBox } from './leftover.js';
 import { carrier, RunningSum } from './running-sum.js';
 import { cellLengthFor } from './tones.js';
 
+/** Below this energy a pulse's box is in doubt, and each search casts wider. */
+export const WEAK_ENERGY = 600;
+/** Less than this, in nats, is what a search finds in noise. */
+export const CHANCE_ENERGY = 12;
 /** A pulse this weak is the least that any search can find. */
 const LEAST_ENERGY = 60;
 /** An edge is off by about this many times the pulse's length over its energy, within these shares of its length. */

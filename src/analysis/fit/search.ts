@@ -1,18 +1,16 @@
 /** Which searches run, and in what order. Each runs only while the pulse is not yet explained. */
 import type { Pulse } from '../../compiler/pulse.js';
 import type { Box } from '../../dsp/find/box.js';
-import { findBoxes } from '../../dsp/find/boxes.js';
-import { sampleCount, sliceIq } from '../../dsp/iq.js';
 import { type Candidate, endOf, isHopped, type Scope } from './candidate.js';
 import type { Contest } from './contest.js';
-import { followGuess, kindOf, searchHopCodes, WEAK_ENERGY } from './families.js';
+import { followGuess, kindOf, searchHopCodes } from './families.js';
 import { hintStages } from './hints.js';
 import { HybridSearches } from './hybrids.js';
-import { energyInBox, residualOf, unionOf } from './leftover.js';
 import { closeRivals } from './rivals.js';
-import { scopeOfBox, scopeOfGuess } from './scope.js';
+import { scopeOfBox, scopeOfGuess, WEAK_ENERGY } from './scope.js';
 import { commonStages, faintStages, growingStages, manyStates, rareStages, runStages } from './stages.js';
 import { unsteadiness } from './steadiness.js';
+import { widerBox } from './wider-box.js';
 
 export interface Leads {
   /** Where the pulse may be, best first. The first is the contest's own. */
@@ -32,39 +30,13 @@ export interface Hint extends Pulse {
 /** In deviations of unsteadiness: past the first only common waveforms are tried, and past the second none. */
 const LIKELY_NOISE = 1;
 const SURELY_NOISE = 2.5;
-/** In a pulse of more samples than this, a hybrid is looked for only if the network guesses one. It would take seconds. */
+/**
+ * In a pulse of more samples than this, a hybrid is looked for only if the network guesses one. It would take seconds.
+ */
 const LONGEST_BLIND_HYBRID = 40_000;
 /** A hint is taken if it explains nearly as much as it did before, and never less than a rough real pulse's share. */
 const HINT_SLACK = 0.02;
 const LEAST_HINTED = 0.84;
-
-/** Something next to a fit may be more of the same pulse if it has these shares of its power and length, and is this near. */
-const NEIGHBOUR = { power: 0.5, gap: 0.05, length: 0.01, nats: 15 };
-
-/** A box may leave out a first or last stretch that lies in another band. It shows in what the fit leaves. */
-function widerBox(contest: Contest, { energy }: Scope): Box | undefined {
-  const { leader, box } = contest;
-  if (!leader) return undefined;
-  if (contest.leftoverOf(leader).missed < NEIGHBOUR.length * leader.energy) return undefined;
-  const residual = residualOf(contest.samples, leader);
-  const length = box.end - box.first;
-  const shortest = Math.max(8, NEIGHBOUR.length * length);
-  const ends = [
-    sliceIq(residual, Math.max(0, box.first - length), box.first),
-    sliceIq(residual, box.end, box.end + length),
-  ];
-  const neighbours = ends.flatMap((stretch, side) => {
-    if (sampleCount(stretch) < shortest) return [];
-    const [{ first, end, low, high, score }] = findBoxes(stretch, 1);
-    const origin = side === 0 ? box.first - sampleCount(stretch) : box.end;
-    const found = { first: origin + first, end: origin + end, low, high };
-    const gap = side === 0 ? box.first - found.end : found.first - box.end;
-    const power = energyInBox(residual, found).energy / (end - first);
-    const isNext = score > NEIGHBOUR.nats && gap < NEIGHBOUR.gap * length && end - first >= shortest;
-    return isNext && power > (NEIGHBOUR.power * energy) / length ? [found] : [];
-  });
-  return neighbours.length > 0 ? neighbours.reduce(unionOf, box) : undefined;
-}
 
 /** Follows each guess of a kind not tried yet. */
 function followGuesses(contest: Contest, guesses: readonly Candidate[], scope: Scope, hybrids: HybridSearches): void {

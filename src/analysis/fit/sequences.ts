@@ -1,4 +1,6 @@
-/** Parts that follow each other. Each share of the pulse is searched as a pulse of its own, and then they are joined. */
+/**
+ * Parts that follow each other. Each share of the pulse is searched as a pulse of its own, and then they are joined.
+ */
 import { modulationOf } from '../../../grammar/catalogue.js';
 import type { Part } from '../../compiler/pulse.js';
 import { findBoxes } from '../../dsp/find/boxes.js';

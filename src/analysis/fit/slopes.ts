@@ -1,6 +1,6 @@
 /** The slopes of the chirps in a scope, whatever their frequencies and however often they restart. */
 import { type Iq, sampleCount } from '../../dsp/iq.js';
-import { type Candidate, clamp, type Scope } from './candidate.js';
+import { clamp, type Scope } from './candidate.js';
 import { carrier, RunningSum } from './running-sum.js';
 import { cellLengthFor, cellSpectrum, strongestTone, writeChirp } from './tones.js';
 
@@ -31,16 +31,14 @@ export class SlopeFinder {
   private readonly cells: Iq;
   private readonly cellLength: number;
 
-  /** `base` is taken out first, and must bring the scope's band to 0 Hz. */
   constructor(
     samples: Iq,
     private readonly scope: Scope,
-    base: Candidate = carrier(scope.center),
   ) {
     const { start, end, width } = scope;
     this.cellLength = cellLengthFor(Math.max(width, 32 / (end - start)));
     const count = Math.max(1, Math.floor((end - start) / this.cellLength));
-    this.cells = running.demodulate(samples, base, start, end).cells(start, this.cellLength, count);
+    this.cells = running.demodulate(samples, carrier(scope.center), start, end).cells(start, this.cellLength, count);
   }
 
   /** Up to `count` slopes, best first, from the shortest blocks that can show them. */

@@ -1,24 +1,14 @@
 /** The searches for a pulse of one part, in groups from the cheap and common to the dear and rare. */
 import { sampleCount } from '../../dsp/iq.js';
 import { endOf, isRoundedChirp, type Scope } from './candidate.js';
+import { readChirp, searchChirps, searchRepeats } from './chirp-search.js';
 import { sweepsOf } from './chirps.js';
-import { commonCodes, rareCodes, searchCodes } from './code-bank.js';
+import { searchCodes } from './code-bank.js';
 import type { Contest } from './contest.js';
 import { searchCurves } from './curves.js';
-import {
-  codesOfChirp,
-  followGuess,
-  MOST_CODE_CYCLES,
-  readChirp,
-  searchChirps,
-  searchDeeperSweeps,
-  searchHopCodes,
-  searchPeriodic,
-  searchPeriods,
-  searchPeriodsAnywhere,
-  searchRepeats,
-  searchTone,
-} from './families.js';
+import { codesOfChirp, followGuess, MOST_CODE_CYCLES, searchHopCodes, searchTone } from './families.js';
+import { commonCodes, rareCodes } from './named-codes.js';
+import { searchDeeperSweeps, searchPeriodic, searchPeriods, searchPeriodsAnywhere } from './periodic-search.js';
 import { RARE_STATES } from './polytime.js';
 import { bestOf, type Fit } from './refine.js';
 
@@ -104,7 +94,7 @@ export function faintStages({ samples }: Contest): Stage[] {
   return [() => searchPeriodsAnywhere(samples, 0, sampleCount(samples))];
 }
 
-export function rareCodeStages(contest: Contest, scope: Scope): Stage[] {
+function rareCodeStages(contest: Contest, scope: Scope): Stage[] {
   const { samples } = contest;
   const longCodes = (): Fit[] => {
     const chirp = bestChirp(contest);

@@ -57,7 +57,7 @@ function stepsOf(part: Part): Step[] {
 }
 
 /** The candidate without its phase codes. Each keeps its place and carrier, as a code of one chip. */
-export function withoutSteps(candidate: Candidate): Candidate {
+function withoutSteps(candidate: Candidate): Candidate {
   const parts = candidate.parts.map((part) => (isStepped(part) ? partOf('P3', part.cf, { code_length: 1 }) : part));
   return { ...candidate, parts };
 }

@@ -73,8 +73,8 @@ export class FoldedSpectrogram {
   }
 
   /**
-   * The depth and carrier at which a shape within ±1/2 collects the most power. Its length is a multiple of the columns,
-   * and it is tried at each of its first `shifts` starting points.
+   * The depth and carrier at which a shape within ±1/2 collects the most power. Its length is a multiple of the
+   * columns, and it is tried at each of its first `shifts` starting points.
    */
   match(shape: Float64Array, shifts: number) {
     const { image, bins, binWidth } = this;

@@ -8,7 +8,7 @@ import { boxOfPulse } from '../../model/pulse-box.js';
 import type { Alternative, PulseReport } from '../report.js';
 import { areTwins, restate } from '../scoring/twins.js';
 import { opposite, realParameters, UNIT_RECEIVER } from './candidate.js';
-import { type Contest, isWritten } from './contest.js';
+import { type Contest, FAULT_FREEDOM, isWritten } from './contest.js';
 import { energyInBox } from './leftover.js';
 import { type Measured, measure } from './measure.js';
 import { type Fit, refine, worthOf } from './refine.js';
@@ -103,16 +103,14 @@ function alternativesOf(
       const pulse = measure(
         view,
         ranked[rank],
-        price + Math.max(0, ranked[0].energy - ranked[rank].energy) / 12,
+        price + Math.max(0, ranked[0].energy - ranked[rank].energy) / FAULT_FREEDOM,
         Infinity,
       );
       const isClose = Math.abs(ranked[rank].energy - ranked[0].energy) < 0.002 * ranked[0].energy + 3 * noise;
       const twin = answer && isClose ? restate(answer, pulse) : undefined;
-      return entryOf(
-        twin && areTwins(twin, answer ?? twin) && twin.parts[0].cf === answer?.parts[0].cf ? twin : pulse,
-        rank,
-        twin !== undefined,
-      );
+      // A twin that can keep the answer's own values is printed with them.
+      const hasSameValues = twin && answer && twin.parts[0].cf === answer.parts[0].cf && areTwins(twin, answer);
+      return entryOf(hasSameValues ? twin : pulse, rank, twin !== undefined);
     });
   const twins = answer ? untriedTwins(answer).map((twin) => ({ ...entryOf(twin, 0, true), probability: 0 })) : [];
   return [...rivals, ...twins.filter(({ text }) => !rivals.some((rival) => rival.text === text))];

@@ -10,7 +10,9 @@ import { type Candidate, rescaled } from './candidate.js';
 export const MOST_ENERGY = 1e8;
 /** A capture up to this long is taken whole. */
 const WHOLE_SAMPLES = 32_768;
-/** A lower rate keeps this many times the pulse's band, for its harmonics, and this many samples of it, for its edges. */
+/**
+ * A lower rate keeps this many times the pulse's band, for its harmonics, and this many samples of it, for its edges.
+ */
 const KEPT_BANDS = 10;
 const KEPT_SAMPLES = 12_000;
 /** A box with less evidence than this may be a small part of the pulse, or none of it. */
