@@ -90,7 +90,9 @@ export class Describer {
     const isUnsteady = value - 2 * pulseSigma > STEADY_KURTOSIS;
     this.isDoubtful = isUnsteady || (isCluttered && value + 2 * pulseSigma > STEADY_KURTOSIS);
     const isPlain = this.settings.modelOnly || lengthOf(signal) * widthOf(signal) < LEAST_CELLS;
-    const repeats = isPlain || (this.isFamiliar(signal) && !touchesEdge) ? undefined : this.repeatsOf(cut, signal);
+    // The preambles of packets repeat too.
+    const repeats =
+      isPlain || isCluttered || (this.isFamiliar(signal) && !touchesEdge) ? undefined : this.repeatsOf(cut, signal);
     const periods = repeats ? lengthOf(signal) / repeats.period : 0;
     if (repeats?.flyback !== undefined && periods > PERIODS.train) {
       // Sweeps that run on into the next region are left to it.

@@ -3,7 +3,7 @@ import { fftSize, spectrumOf } from '../../dsp/fft.js';
 import type { Box } from '../../dsp/find/box.js';
 import { type Iq, powerOf, sliceIq } from '../../dsp/iq.js';
 import { zoomSpectrum } from '../../dsp/zoom.js';
-import { lengthOf, widthOf } from './outline.js';
+import { lengthOf, type Patch, widthOf } from './outline.js';
 
 export interface Kurtosis {
   /** E|s|⁴ / (E|s|²)² of the signal without its noise: 1 for a pulse, 1.5 for two at once, 2 for Gaussian noise. */
@@ -91,6 +91,12 @@ export function isNoiseLike(samples: Iq, box: Box, noisePower: number): boolean 
   // A pulse's own harmonics and splatter are rough too, but together with it they are steady.
   const whole = kurtosisIn(samples, widen(box, Infinity), noisePower);
   return whole.value + whole.pulseSigma > MOST_CLEAN_KURTOSIS;
+}
+
+/** Whether the envelope, with plenty of band round it, varies more than a pulse's would. */
+export function isRough(samples: Iq, patch: Patch): boolean {
+  const { value, pulseSigma } = kurtosisIn(samples, widen(patch, 2), patch.noisePower);
+  return value - pulseSigma > MOST_CLEAN_KURTOSIS;
 }
 
 export function isSurelySteady({ value, sigma }: Kurtosis): boolean {

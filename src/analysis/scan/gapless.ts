@@ -21,6 +21,8 @@ const MOST_ZOOMED_SAMPLES = 2 ** 20 - 2 ** 16;
 /** A signal repeats if it keeps this share of its correlation at a far lag, having first lost nearly all of it. */
 const CORRELATION = { kept: 0.6, lost: 0.2, peak: 0.75 } as const;
 const LEAST_PERIODS = 1.4;
+/** Longer than the short training symbol of WLAN at twice its rate. */
+const LEAST_PERIOD_SAMPLES = 40;
 /** A triangle's frequency correlates 0.87 with a ramp at best. */
 const SAWTOOTH_CORRELATION = 0.93;
 const MOST_FOLD_POINTS = 4096;
@@ -122,7 +124,7 @@ function flybackOf(samples: Iq, period: number): number | undefined {
 export function repeatsIn(region: Iq, box: Box, signalShare: number): Repeats | undefined {
   const { samples, rate } = basebandOf(region, box);
   const period = periodOf(samples, signalShare);
-  if (period === undefined || period < 4 * OVERSAMPLING) return undefined;
+  if (period === undefined || period / rate < LEAST_PERIOD_SAMPLES) return undefined;
   const flyback = flybackOf(samples, period);
   return { period: period / rate, flyback: flyback === undefined ? undefined : (flyback * period) / rate };
 }

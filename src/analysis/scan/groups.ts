@@ -3,7 +3,7 @@
 import type { Box } from '../../dsp/find/box.js';
 import type { Iq } from '../../dsp/iq.js';
 import { extremesOf, sumOf } from '../../dsp/statistics.js';
-import { isNoiseLike, kurtosisIn, widen } from './envelope.js';
+import { isNoiseLike, isRough, kurtosisIn, widen } from './envelope.js';
 import { lengthOf, type Patch, widthOf } from './outline.js';
 
 /** The rectangle round some patches, with their mean power over its time. */
@@ -24,6 +24,8 @@ const MOST_PEERS = 16;
 const PEER_SHARE = 0.25;
 /** Signals are looked up by time in steps of this many samples. */
 const INDEX_STEP = 2048;
+/** A fade lasts less than this share of the piece beside it. */
+const FADE_SHARE = 0.5;
 
 export const energyOf = (patch: Patch): number => patch.power * lengthOf(patch);
 
@@ -191,6 +193,15 @@ export function piecesOf({ patches, power }: Group): Group[] {
   return strong.length > MOST_PEERS ? [] : linked(strong, bandsTouch).map(merged);
 }
 
+/** A narrow burst of noise falls apart at its fades, into pieces that are each too short to show what they are. */
+function isAcrossFade(a: Group, b: Group): boolean {
+  const gap = timeGap(a, b);
+  const isAlike = Math.min(a.power, b.power) > TAIL_SHARE * Math.max(a.power, b.power);
+  return (
+    isAlike && bandGap(a, b) < 0 && gap > -timeSlack(a, b) && gap < FADE_SHARE * Math.max(lengthOf(a), lengthOf(b))
+  );
+}
+
 export function groupPatches(samples: Iq, patches: readonly Patch[]): { pulses: Group[]; bursts: Group[] } {
   const bursts: Group[] = [];
   const passed = new Set<Group>();
@@ -206,5 +217,17 @@ export function groupPatches(samples: Iq, patches: readonly Patch[]): { pulses: 
   const solid = setBurstsAside(absorbSkirts(singles));
   // Once their own pieces are joined, two long stretches may prove to follow one another.
   const joined = sequences(absorbSkirts(sequences(solid)));
-  return { pulses: setBurstsAside(joinLines(samples, joined)), bursts };
+  const pulses = linked(setBurstsAside(joinLines(samples, joined)), isAcrossFade).flatMap((set) => {
+    if (
+      set.length === 1 ||
+      !isRough(
+        samples,
+        set.reduce((a, b) => (lengthOf(b) > lengthOf(a) ? b : a)),
+      )
+    )
+      return set;
+    bursts.push(merged(set));
+    return [];
+  });
+  return { pulses, bursts };
 }

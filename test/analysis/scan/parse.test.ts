@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { describeRegion } from '../../../src/analysis/scan/describe-region.js';
 import { wholeRegion } from '../../../src/analysis/scan/regions.js';
 import { scaleBy } from '../../../src/dsp/arithmetic.js';
+import { inverseFft } from '../../../src/dsp/fft.js';
 import { Random } from '../../../src/dsp/random.js';
 import { parseBlind, parseSpec, render, typesOf } from './scenes.js';
 
@@ -90,6 +91,18 @@ describe('what is not a pulse', () => {
       if (seed % 2) for (let at = 2; at < samples.length; at++) samples[at] += 0.6 * samples[at - 2];
       if (seed % 4 > 1) for (let at = 0; at < samples.length; at += 2) samples[at] += seed / 5;
       expect(await parseBlind({ samples, sampleRateHz: 1e8, centerHz: 0 }), `seed ${seed}`).toEqual([]);
+    }
+  });
+
+  it('a narrow burst of noise, which fades in and out', async () => {
+    for (let seed = 0; seed < 6; seed++) {
+      const samples = new Float32Array(2 * 12_288);
+      new Random(seed, 1).addNoise(samples.subarray(4000, 4300), 0.1);
+      inverseFft(samples);
+      samples.fill(0, 0, 6000).fill(0, 12_000);
+      new Random(seed, 2).addNoise(samples, 1);
+      const pulses = await parseBlind({ samples, sampleRateHz: 1e8, centerHz: 0 });
+      expect(new Set(typesOf(pulses)), `seed ${seed}`).toEqual(new Set(['unknown']));
     }
   });
 
