@@ -14,6 +14,7 @@ import { bestOf, type Fit, worthOf } from './refine.js';
 export const FAULT_FREEDOM = 12;
 /** A band may pass the sampled band's edge by this share of its width, through noise alone. */
 const OVERHANG = 0.05;
+const LEAST_HOP_CYCLES = 0.35;
 /** With less than this share of its energy left over, a fit leaves no room for a better one. */
 const SLIGHT_SHARE = 0.002;
 /** A rounded chirp has so many steps that a few always land on the wrong sample. */
@@ -28,13 +29,19 @@ const STRONG_SIGMAS = 3.5;
 const FAINTEST_NATS = 25;
 const LOCKED_NATS = 90;
 
+/** A chirp of under a cycle adds nothing, and hops that are hardly apart, each with a free phase, are just free phases. */
+function isHollow({ candidate: { parts, pw }, loose }: Fit): boolean {
+  const hasFlatChirp = parts.length > 1 && parts.some(({ B = 1 }) => B * pw < 1);
+  const hasFlatHops = loose && parts.some(({ FH = 1, Code = [] }) => FH * pw < LEAST_HOP_CYCLES * Code.length);
+  return hasFlatChirp || hasFlatHops;
+}
+
 /** Whether its sentence can be synthesised at the rate of these samples. */
 function isSayable({ candidate, energy }: Fit): boolean {
   const [low, high] = bandOf(candidate);
   const overhang = Math.abs(wrapCycles((low + high) / 2)) + (high - low) / 2 - 0.5;
   const inSeconds = rescaled(candidate, 1 / candidate.pw, 0);
-  const isNeedless = candidate.parts.length > 1 && candidate.parts.some(({ B = 1 }) => B * candidate.pw < 1);
-  return energy > 0 && !isNeedless && overhang <= OVERHANG * (high - low) && isValidPulse(inSeconds, candidate.pw);
+  return energy > 0 && overhang <= OVERHANG * (high - low) && isValidPulse(inSeconds, candidate.pw);
 }
 
 /** A code that is written out can mimic most waveforms, so it never ends the search. */
@@ -58,7 +65,7 @@ export class Contest {
   ) {}
 
   add(fits: readonly Fit[]): void {
-    this.fits.push(...fits.filter(isSayable));
+    this.fits.push(...fits.filter((fit) => isSayable(fit) && !isHollow(fit)));
   }
 
   /** The best fit, were the noise all that is left. */

@@ -1,11 +1,14 @@
 import { describe, expect, it } from 'vitest';
 import { describePulse } from '../../../src/analysis/describe.js';
 import { cramerRaoBound } from '../../../src/analysis/fit/bound.js';
+import { edgesOf } from '../../../src/analysis/fit/candidate.js';
+import { Contest } from '../../../src/analysis/fit/contest.js';
+import { weigh } from '../../../src/analysis/fit/refine.js';
 import { inverseFft } from '../../../src/dsp/fft.js';
 import { Random } from '../../../src/dsp/random.js';
 import { synthesisePulse } from '../../../src/synth/pulse.js';
 import { pulseOf } from '../../compiler/helpers.js';
-import { captureOf, padded, RECEIVER, shaped } from './captures.js';
+import { captureOf, MARGIN, padded, RECEIVER, shaped } from './captures.js';
 
 const samplesOf = (sentence) => synthesisePulse(pulseOf(sentence), RECEIVER);
 
@@ -31,6 +34,23 @@ describe('what is unknown', () => {
       (u) => phases[Math.floor(u * chips)],
     );
     expect((await describePulse(padded(pulse, 15))).text).toBeNull();
+  });
+
+  it('includes random phases that a guess takes for hops', async () => {
+    const phases = Array.from({ length: 8 }, (_, chip) => new Random(chip, 5).uniform());
+    const pulse = shaped(
+      samplesOf('FM CW cf 20 pw 16'),
+      () => 1,
+      (u) => phases[Math.floor(8 * u)],
+    );
+    const capture = padded(pulse, 15);
+    const contest = new Contest(capture.samples, { first: MARGIN, end: MARGIN + 1600, low: 0.19, high: 0.21 });
+    const hops = { type: 'Step', cf: 0.2, sweep: 'up', FH: 1e-7, Code: [1, 2, 3, 4, 5, 6, 7, 8] };
+    const candidate = { parts: [hops], start: MARGIN, pw: 1600 };
+    const fit = weigh(capture.samples, candidate, edgesOf(candidate, 1), true);
+    expect(fit.energy).toBeGreaterThan(0.95 * 1600);
+    contest.add([fit]);
+    expect(contest.leader).toBeUndefined();
   });
 
   it('includes noise alone', async () => {
