@@ -30,8 +30,8 @@ const SURE_FLOOR_SHARE = 0.3;
 const MOST_FILLED_SHARE = 0.8;
 /** A pulse with a flat top has at least this share explained. */
 const FLAT_EXPLAINED = 0.97;
-/** A signal that turns through fewer cycles than this lies at 0 Hz. */
-const SWELL_CYCLES = 3;
+/** A signal that turns through so few cycles, or whose carrier is this share of the rate, is next to 0 Hz. */
+const SWELL = { cycles: 3, share: 0.015 } as const;
 /** Two reports in one place, this near in SNR, are of one pulse. */
 const SAME_SNR_DB = 3;
 
@@ -58,13 +58,14 @@ export class Findings {
 
   /**
    * Among other clutter, a rounded hump at 0 Hz is a swing of some slow waveform or offset, and no pulse. In real
-   * samples, such as sound, so is anything there.
+   * samples, such as sound, so is anything near there.
    */
   isSwell({ parts, pw, explained }: PulseReport): boolean {
     if (parts.length === 0 || this.located.bursts.length === 0) return false;
     const cycles = Math.abs(parts[0].cf - this.capture.centerHz) * pw;
     if (cycles < 0.5 && parts[0].type === 'CW' && explained < FLAT_EXPLAINED) return true;
-    return cycles < SWELL_CYCLES && this.task.real === true;
+    const isLow = cycles < Math.max(SWELL.cycles, SWELL.share * pw * this.capture.sampleRateHz);
+    return isLow && this.task.real === true;
   }
 
   isAccountedFor(signal: Patch): boolean {

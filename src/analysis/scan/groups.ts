@@ -26,6 +26,8 @@ const PEER_SHARE = 0.25;
 const INDEX_STEP = 2048;
 /** A fade lasts less than this share of the piece beside it. */
 const FADE_SHARE = 0.5;
+/** The fades of a wider burst are too brief to part it. */
+const FADING_WIDTH = 0.2;
 
 export const energyOf = (patch: Patch): number => patch.power * lengthOf(patch);
 
@@ -195,6 +197,7 @@ export function piecesOf({ patches, power }: Group): Group[] {
 
 /** A narrow burst of noise falls apart at its fades, into pieces that are each too short to show what they are. */
 function isAcrossFade(a: Group, b: Group): boolean {
+  if (Math.max(widthOf(a), widthOf(b)) > FADING_WIDTH) return false;
   const gap = timeGap(a, b);
   const isAlike = Math.min(a.power, b.power) > TAIL_SHARE * Math.max(a.power, b.power);
   return (
