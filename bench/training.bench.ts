@@ -9,8 +9,8 @@ import type { TrainingEvent } from '../src/model/training/trainer.js';
 import { runBaseline } from './measure.js';
 
 const CORES = 2;
-const WARM_UP_STEPS = 30;
-const TIMED_STEPS = 65;
+const WARM_UP_STEPS = 15;
+const TIMED_STEPS = 40;
 const { model, recipe } = PRESETS.default;
 
 interface Rate {
