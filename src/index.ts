@@ -15,6 +15,7 @@ export type { Evaluation } from './analysis/evaluation/result.js';
 export { cramerRaoBound } from './analysis/fit/bound.js';
 export { type FoundPulse, type ParseOptions, parseCapture, parseRecording } from './analysis/parse.js';
 export { type FilesOptions, parseFiles } from './analysis/parse-files.js';
+export type { Alternative, MeasuredPart, PulseReport } from './analysis/report.js';
 export { holdAgainst } from './analysis/roundtrip/hold.js';
 export { roundtrip } from './analysis/roundtrip/roundtrip.js';
 export { type Comparison, comparePulses } from './analysis/scoring/compare.js';
@@ -27,7 +28,7 @@ export { printPulse } from './compiler/print-pulse.js';
 export type { Block, Dataset, Program, Scene, Waveform } from './compiler/program.js';
 export { bandOf, type Part, type Pulse } from './compiler/pulse.js';
 export { renderDiagnostics } from './compiler/render-diagnostics.js';
-export { selectBlocks, selectDataset } from './compiler/select.js';
+export { selectBlocks, selectDataset, selectPlayable } from './compiler/select.js';
 export { isValidPulse } from './compiler/validity.js';
 // Sentences to samples
 export { type BuildOptions, buildDataset, mergeDataset } from './dataset/build.js';

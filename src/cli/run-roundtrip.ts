@@ -6,7 +6,7 @@ import type { Match, Verdict } from '../analysis/roundtrip/match.js';
 import { roundtrip } from '../analysis/roundtrip/roundtrip.js';
 import { InputError, UsageError } from '../compiler/errors.js';
 import { showQuantity } from '../compiler/print-number.js';
-import { selectBlocks } from '../compiler/select.js';
+import { selectPlayable } from '../compiler/select.js';
 import { loadSpec } from '../io/spec.js';
 import { type CaptureFlags, readOptionsOf } from './capture-options.js';
 import { Progress } from './progress.js';
@@ -65,9 +65,7 @@ export async function runRoundtrip(specArgument: string, flags: RoundtripFlags):
     name,
   });
   if (spec.warnings) process.stderr.write(`${spec.warnings}\n`);
-  const selected = selectBlocks(spec.program, name);
-  const blocks = selected.filter((block) => block.kind !== 'dataset');
-  if (blocks.length === 0) throw new InputError(`${selected[0].name} is a dataset: score it with sig2text eval`);
+  const blocks = selectPlayable(spec.program, name);
 
   const progress = new Progress({ unit: 'samples' });
   const options = { tolerances: flags.tolerance, onProgress: (samples: number) => progress.advance(samples) };

@@ -2,7 +2,7 @@
 import { listed } from '../../grammar/diagnostic.js';
 import { bandOfSignal, unionOf } from './bounds.js';
 import { InputError, UsageError } from './errors.js';
-import type { Block, Dataset, Program, Waveform } from './program.js';
+import type { Block, Dataset, Program, Scene, Waveform } from './program.js';
 import { holdsBand, tuneToFit } from './tuning.js';
 
 const MOST_NAMES_LISTED = 20;
@@ -57,6 +57,14 @@ export function selectBlocks(program: Program, name?: string): readonly Block[] 
   if (!kind) throw new InputError('the spec is empty: it needs a sentence, such as "FM LFM cf 20 B 5"');
   const blocks = program.blocks.filter((block) => block.kind === kind);
   return kind === 'waveform' ? onOneReceiver(blocks as Waveform[]) : [onlyOf(blocks)];
+}
+
+/** As `selectBlocks`, for what can be rendered as one run of samples: a dataset is refused. */
+export function selectPlayable(program: Program, name?: string): readonly (Waveform | Scene)[] {
+  return selectBlocks(program, name).map((block) => {
+    if (block.kind !== 'dataset') return block;
+    throw new InputError(`${block.name} is a dataset: build it with sig2text dataset, or score it with sig2text eval`);
+  });
 }
 
 export function selectDataset(program: Program, name?: string): Dataset {
