@@ -1,5 +1,4 @@
 /** Recordings to pulses, on this thread. `parseFiles` does the same for many, on every core. */
-import type { Pulse } from '../compiler/pulse.js';
 import { type Capture, type Iq, sampleCount, sliceIq } from '../dsp/iq.js';
 import { readCapture } from '../io/open.js';
 import type { Recording } from '../io/recording.js';
@@ -8,7 +7,7 @@ import { lazyProposer } from './lazy-proposer.js';
 import { describeRegion } from './scan/describe-region.js';
 import type { DescribeSettings } from './scan/describer.js';
 import type { RegionTask } from './scan/findings.js';
-import { remember } from './scan/hints.js';
+import { type Hint, remember } from './scan/hints.js';
 import type { FoundPulse } from './scan/marks.js';
 import { findRegions, wholeRegion } from './scan/regions.js';
 
@@ -62,7 +61,7 @@ export async function runTask(
  * its place, so the results are the same however many are described at once.
  */
 export class HintChain {
-  private readonly after: Promise<readonly Pulse[]>[] = [];
+  private readonly after: Promise<readonly Hint[]>[] = [];
   private count = 0;
 
   run(task: PlacedTask, describe: (task: PlacedTask) => Promise<FoundPulse[]>): Promise<FoundPulse[]> {

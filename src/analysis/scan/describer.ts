@@ -10,7 +10,7 @@ import { type CutOut, cutOut } from './cut-out.js';
 import { kurtosisIn, widen } from './envelope.js';
 import { fillingSignal } from './filling.js';
 import { largestJump, type Repeats, repeatsIn } from './gapless.js';
-import { hintsFor, hintsInPlace, remember } from './hints.js';
+import { type Hint, hintsFor, hintsInPlace, remember } from './hints.js';
 import { bandSnrOf, lengthOf, type Patch, widthOf } from './outline.js';
 import type { Region } from './regions.js';
 
@@ -60,7 +60,7 @@ export class Describer {
   constructor(
     private readonly region: Capture,
     private readonly settings: DescribeSettings,
-    private hints: readonly Pulse[],
+    private hints: readonly Hint[],
   ) {}
 
   async describe({ samples, first, boxes }: CutOut, extraHints: readonly Pulse[] = []): Promise<PulseReport> {

@@ -1,9 +1,9 @@
 /** What has been found in a region so far, and what that says of the next signal. */
-import type { Pulse } from '../../compiler/pulse.js';
 import { type Capture, powerToDb, type Receiver, sampleCount } from '../../dsp/iq.js';
 import type { PulseReport } from '../report.js';
 import { type Described, isByProduct } from './by-products.js';
 import { bandGap, timeGap } from './groups.js';
+import type { Hint } from './hints.js';
 import { type Located, liesWithin } from './locate.js';
 import { type FoundPulse, SHORT_SAMPLES, type Surroundings, withMarks } from './marks.js';
 import { bandSnrOf, lengthOf, type Patch } from './outline.js';
@@ -15,7 +15,7 @@ export interface RegionTask extends Region, Receiver {
   readonly single?: boolean;
   readonly real?: boolean;
   readonly fullScale?: number;
-  readonly hints?: readonly Pulse[];
+  readonly hints?: readonly Hint[];
 }
 
 /** A capture up to this long was most likely cut round one pulse. */

@@ -5,6 +5,12 @@ import type { Receiver } from '../../dsp/iq.js';
 import type { PulseReport } from '../report.js';
 import { lengthOf, widthOf } from './outline.js';
 
+export interface Hint extends Pulse {
+  readonly explained: number;
+  /** It is tried only once a second pulse has been given the same name, lest one damaged pulse misname a whole train. */
+  readonly isConfirmed: boolean;
+}
+
 const MOST_REMEMBERED = 12;
 const MOST_TRIED = 3;
 /** A sentence that explains less of its pulse is no guide. */
@@ -26,25 +32,24 @@ export function formOf({ parts }: Pulse): string {
 const isNear = (a: number, b: number, slack = 0): boolean => Math.max(a, b) <= SAME_WIDTH * Math.min(a, b) + slack;
 
 /** The hints after `report`, the latest first. */
-export function remember(hints: readonly Pulse[], report: PulseReport): readonly Pulse[] {
+export function remember(hints: readonly Hint[], report: PulseReport): readonly Hint[] {
   if (report.text === null || report.explained < LEAST_EXPLAINED) return hints;
   // A doubtful name would be handed on to the whole train. So would a piece of a period, which is any smooth sweep.
   const isDoubtful = report.alternatives.some(({ twin, probability }) => !twin && probability > MOST_DOUBT);
   if (isDoubtful || report.parts.some(({ T = 0 }) => T > report.pw)) return hints;
-  const pulse = { parts: report.parts, pw: report.pw, explained: report.explained };
-  const isSame = (other: Pulse): boolean =>
-    formOf(other) === formOf(pulse) &&
-    isNear(other.pw, pulse.pw) &&
-    Math.abs(other.parts[0].cf - pulse.parts[0].cf) * pulse.pw < 1;
-  return [pulse, ...hints.filter((other) => !isSame(other))].slice(0, MOST_REMEMBERED);
+  const { parts, pw, explained } = report;
+  const isAlike = (other: Hint): boolean => formOf(other) === formOf(report) && isNear(other.pw, pw);
+  const isSame = (other: Hint): boolean => isAlike(other) && Math.abs(other.parts[0].cf - parts[0].cf) * pw < 1;
+  const hint = { parts, pw, explained, isConfirmed: hints.some(isAlike) };
+  return [hint, ...hints.filter((other) => !isSame(other))].slice(0, MOST_REMEMBERED);
 }
 
-function ofWidth(hints: readonly Pulse[], box: Box, { sampleRateHz }: Receiver): Pulse[] {
-  return hints.filter((hint) => isNear(hint.pw * sampleRateHz, lengthOf(box), SLACK_SAMPLES));
+function ofWidth(hints: readonly Hint[], box: Box, { sampleRateHz }: Receiver): Hint[] {
+  return hints.filter((hint) => hint.isConfirmed && isNear(hint.pw * sampleRateHz, lengthOf(box), SLACK_SAMPLES));
 }
 
 /** The hints that could lie in the box as they are. */
-export function hintsInPlace(hints: readonly Pulse[], box: Box, receiver: Receiver): Pulse[] {
+export function hintsInPlace(hints: readonly Hint[], box: Box, receiver: Receiver): Hint[] {
   const { sampleRateHz, centerHz } = receiver;
   const middleHz = centerHz + ((box.low + box.high) / 2) * sampleRateHz;
   const offsetOf = (hint: Pulse): number => middleHz - (bandOf(hint)[0] + bandOf(hint)[1]) / 2;
@@ -52,7 +57,7 @@ export function hintsInPlace(hints: readonly Pulse[], box: Box, receiver: Receiv
 }
 
 /** Failing those in place, one from another carrier, since a radar may be agile. */
-export function hintsFor(hints: readonly Pulse[], box: Box, receiver: Receiver): Pulse[] {
+export function hintsFor(hints: readonly Hint[], box: Box, receiver: Receiver): Hint[] {
   const inPlace = hintsInPlace(hints, box, receiver);
   return inPlace.length > 0 ? inPlace.slice(0, MOST_TRIED) : ofWidth(hints, box, receiver).slice(0, 1);
 }
