@@ -5,6 +5,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { median } from 'd3-array';
 import { compileOrThrow } from '../src/compiler/compile.js';
 import { selectDataset } from '../src/compiler/select.js';
 import { drawExample } from '../src/synth/example.js';
@@ -13,7 +14,8 @@ import { cpuSecondsOf, runBaseline, runCommand } from './measure.js';
 const SMALL = 5000;
 const LARGE = 50_000;
 /** NumPy's start-up is under 2% of a run this long. */
-const BASELINE_COUNT = 20_000;
+const COMPARED = 20_000;
+const ROUNDS = 3;
 
 function inScratch<Result>(run: (folder: string) => Result): Result {
   const scratch = mkdtempSync(join(tmpdir(), 'sig2text-bench-'));
@@ -45,19 +47,24 @@ function build(count: number, jobs: number): { cpuMs: number; wallMs: number } {
   });
 }
 
-build(SMALL, 1);
-const one = build(LARGE, 1);
-const two = build(LARGE, 2);
-console.log(`two cores: ${(one.wallMs / two.wallMs).toFixed(2)}× one`);
-for (const style of ['usual', 'tuned']) {
-  const { cpuSeconds } = inScratch((folder) =>
-    runBaseline<{ cpuSeconds: number }>('dataset', folder, BASELINE_COUNT, style),
-  );
-  const cpuMs = (1000 * cpuSeconds) / BASELINE_COUNT;
-  console.log(
-    `NumPy, ${style}: ${cpuMs.toFixed(3)} ms CPU each; sig2text is ${(cpuMs / one.cpuMs).toFixed(2)}× as fast`,
-  );
+function numpyMs(style: string): number {
+  const { cpuSeconds } = inScratch((folder) => runBaseline<{ cpuSeconds: number }>('dataset', folder, COMPARED, style));
+  const cpuMs = (1000 * cpuSeconds) / COMPARED;
+  console.log(`NumPy, ${style}, ${COMPARED} examples: ${cpuMs.toFixed(3)} ms CPU each`);
+  return cpuMs;
 }
+
+// The kernel's cost for a written page swings twofold from run to run, so all write the same amount, in turns.
+const rounds = Array.from({ length: ROUNDS }, () => {
+  const [one, two] = [build(COMPARED, 1), build(COMPARED, 2)];
+  return { cores: one.wallMs / two.wallMs, usual: numpyMs('usual') / one.cpuMs, tuned: numpyMs('tuned') / one.cpuMs };
+});
+const ratio = (key: keyof (typeof rounds)[number]): string => `${median(rounds, (round) => round[key])?.toFixed(2)}×`;
+console.log(
+  `medians: ${ratio('usual')} the usual NumPy, ${ratio('tuned')} the tuned; two cores ${ratio('cores')} one\n`,
+);
+build(SMALL, 1);
+build(LARGE, 1);
 
 const LFM = 'FM LFM cf 20 B 5';
 const CASES = [

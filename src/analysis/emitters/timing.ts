@@ -141,7 +141,7 @@ function periodicTiming(times: readonly number[], period: number, tolerance: num
 }
 
 /** `share` is the quantile of the gaps from which the interval is sought. */
-function jitteredTiming(times: readonly number[], share: number): Timing | undefined {
+function jitteredTiming(times: readonly number[], share: number, tolerance: number): Timing | undefined {
   const gaps = gapsOf(times);
   let pri = quantileOf(gaps, share);
   let steps: number[] = [];
@@ -162,7 +162,9 @@ function jitteredTiming(times: readonly number[], share: number): Timing | undef
     slot += step;
     return slot;
   });
-  return { pri: [pri], sigma: (jitter * pri) / Math.sqrt(3 * slot), jitter, members: [...times.keys()], slots };
+  const sigma = (jitter * pri) / Math.sqrt(3 * slot);
+  // Scatter that the times' own doubt accounts for is not the radar's.
+  return { pri: [pri], sigma, jitter: jitter * pri > tolerance / 2 ? jitter : 0, members: [...times.keys()], slots };
 }
 
 /** The nats that it takes to state all the times, to within `tolerance`, given the timing. */
@@ -188,7 +190,7 @@ export function fitTiming(times: readonly number[], precision: number): Timing |
   const models = candidatePeriods(sample, tolerance).map(
     (period) => (list: readonly number[]) => periodicTiming(list, period, tolerance),
   );
-  const jittered = FIRST_GUESSES.map((share) => (list: readonly number[]) => jitteredTiming(list, share));
+  const jittered = FIRST_GUESSES.map((share) => (list: readonly number[]) => jitteredTiming(list, share, tolerance));
   const [best] = [...models, ...jittered]
     .map((model) => {
       const timing = model(sample);

@@ -52,6 +52,11 @@ function isConvincing(train: Train<PulseReport>, others: readonly Train<PulseRep
   return clear.every(isClear) && others.slice(0, 4 * MOST_INTERLEAVED).every(isApart);
 }
 
+/** Whether a pulse lies in or beside a signal with no sentence, of which it may be a piece or a victim. */
+function isDisturbed({ start, pw }: PulseReport, unknown: readonly PulseReport[]): boolean {
+  return unknown.some((other) => other.start < start + 2 * pw && other.start + other.pw > start - pw);
+}
+
 /** The trains, the largest first. A clear pulse that belongs to none is a train of one, with no intervals. */
 export function findTrains<Report extends PulseReport>(unsorted: readonly Report[]): Train<Report>[] {
   const pulses = unsorted.toSorted((a, b) => a.start - b.start);
@@ -73,10 +78,11 @@ export function findTrains<Report extends PulseReport>(unsorted: readonly Report
     for (const train of remade) if (isConvincing(train, trains)) admit(train);
   }
   const repeating = [...trains];
+  const unknown = repeating.length > 0 ? pulses.filter(({ text }) => text === null) : [];
   for (const pulse of pulses.filter((each) => each.text !== null && strays.isFree(each))) {
     const burst = { pri: [], sigma: 0, jitter: 0, members: [0], slots: [0], pulses: [pulse] };
     const lone = { bursts: [burst], clear: [pulse] };
-    if (isConvincing(lone, repeating)) trains.push(lone);
+    if (isConvincing(lone, repeating) && !isDisturbed(pulse, unknown)) trains.push(lone);
   }
   return trains;
 }

@@ -128,3 +128,11 @@ it('names the regulatory signals that a train could be', () => {
   expect(namesOf('FM CW cf 1 pw 1 prf 310 340 cycles 10')).toEqual(['ETSI etsi5']);
   expect(namesOf('FM CW cf 1 pw 40 pri 300 pulses 17')).toEqual([]);
 });
+
+it('beside a train, a lone pulse is an emitter unless it lies against a signal with no sentence', () => {
+  const train = reportsOf(`${CHIRP} pri 700 pulses 12`);
+  const [lone] = reportsOf('FM CW cf -20 pw 30 at 300');
+  const burst = { ...lone, start: lone.start + lone.pw, pw: 100e-6, text: null, parts: [] };
+  expect(findEmitters([...train, lone])).toHaveLength(2);
+  expect(findEmitters([...train, lone, burst])).toHaveLength(1);
+});
