@@ -32,6 +32,7 @@ const NO_DELIMITER = '\x1f';
 const TAIL_ROWS = 15;
 const REAL = /(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?/.source;
 const COMPLEX = new RegExp(`^\\(?([+-]?${REAL})??([+-]?${REAL})[ij]\\)?$`, 'i');
+const WITH_UNIT = new RegExp(`^[+-]?(?:\\d*,)?${REAL} ?[mnpuµμ]?[sva]$`, 'i');
 const MAX_CELL_LENGTH = 100;
 const MAX_COLUMNS = 64;
 export const ONE_PER_ROW = 'Save it with one sample in each row, or as .npy';
@@ -115,11 +116,21 @@ function withoutCommentMark(line: string): string {
   return line.replace(/^\s*[#%]+ *(?=[a-z"])/i, '');
 }
 
+/** A column of quantities such as `0.5 V` would be passed over as text, and another column taken for the samples. */
+function refuseUnitsInCells(tail: Rows): void {
+  const hasUnit = (cell = ''): boolean => cell.length < MAX_CELL_LENGTH && WITH_UNIT.test(cell.trim());
+  const index = tail[0]?.findIndex((_, column) => tail.every((row) => hasUnit(row[column]))) ?? -1;
+  if (index < 0) return;
+  const example = JSON.stringify(tail[0][index].trim());
+  throw new InputError(`column ${index + 1} has a unit in each cell, as in ${example}. Put the unit in its heading`);
+}
+
 /** `head` is the start of the file, in whole lines. */
 export function layoutOf(head: string): CsvLayout {
   const delimiter = delimiterOf(head);
   const rows = head.split('\n').map((line) => cellsOf(withoutCommentMark(line), delimiter));
   const tail = rows.filter((row) => !isBlank(row)).slice(-TAIL_ROWS);
+  refuseUnitsInCells(tail);
   // A column with only some good numbers is kept, so that its bad ones are reported rather than dropped.
   const holdsNumbers = (index: number): boolean =>
     tail.some((row) => complexIn(row[index])) &&
@@ -141,7 +152,9 @@ export function layoutOf(head: string): CsvLayout {
     complex: data.some((row) => /\d[ij]\)?\s*$/i.test(row[index] ?? '')),
   }));
   const rising = columns.length > 1 ? columns.filter(({ index }) => risesEvenly(data, index)) : [];
-  const time = columns.find(({ headings }) => columns.length > 1 && headings.some(isTimeName)) ?? rising.at(-1);
+  const isTime = ({ headings, index }: Column): boolean =>
+    headings.some(isTimeName) && (columns.length > 1 || risesEvenly(data, index));
+  const time = columns.find(isTime) ?? rising.at(-1);
   // Older Tektronix files keep their settings beside the first samples.
   const settings = [...titles, ...data.slice(0, 20).map((row) => row.slice(0, indices[0]))];
   const intervalS = settingIn(settings, isIntervalName);
