@@ -12,13 +12,16 @@ export interface Runtime {
 /** ONNX Runtime's level for errors: its warnings are about its own optimisations. */
 const LOG_ERRORS = 3;
 
+/** Optional, and dropped by npm where its install script fails, so the build must not need its types. */
+const NATIVE_PACKAGE: string = 'onnxruntime-node';
+
 let loading: Promise<Runtime> | undefined;
 
 async function importRuntime(): Promise<Runtime> {
   // Unless this is set before the import, the native build reports its use and writes a device id to the user's cache.
   process.env.ORT_DISABLE_TELEMETRY = '1';
   if (process.env.SIG2TEXT_RUNTIME !== 'wasm') {
-    const ort = await import('onnxruntime-node').catch(() => undefined);
+    const ort: typeof Ort | undefined = await import(NATIVE_PACKAGE).catch(() => undefined);
     if (ort) return { ort, native: true };
   }
   const ort = await import('onnxruntime-web');
