@@ -26,8 +26,15 @@ const BARE_CARRIER_RATIO = 1000;
 const SPUR_PRODUCT_SHARE = 0.001;
 /** More pieces than this do not follow one another by chance. */
 const MOST_PIECES = 3;
+/** The empty half of a real signal's spectrum can make the noise in the other half look like a signal, with no energy. */
+const LEAST_DEVIATIONS = 2;
 
 const isWhole = (task: RegionTask): boolean => task.atStart && task.atEnd;
+
+/** Whether a report's energy is more than the noise in its own box would give by chance. */
+function standsOut({ snr, pw, band: [lowHz, highHz] }: PulseReport, sampleRateHz: number): boolean {
+  return dbToPower(snr) * pw * sampleRateHz >= LEAST_DEVIATIONS * Math.sqrt(pw * (highHz - lowHz));
+}
 
 class RegionParser {
   private readonly capture: Capture;
@@ -61,7 +68,7 @@ class RegionParser {
     await this.tryDetections();
     for (const burst of this.located.bursts) this.findings.addBurst(burst);
     if (unnamed && this.findings.pulses.length === 0) this.findings.add([unnamed.report], unnamed.signal);
-    return this.findings.pulses;
+    return this.findings.pulses.filter((pulse) => pulse.text !== null || standsOut(pulse, this.task.sampleRateHz));
   }
 
   private async describe(signal: Group, signals: readonly Group[]): Promise<void> {
